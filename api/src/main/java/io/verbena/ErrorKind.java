@@ -1,0 +1,30 @@
+package io.verbena;
+
+/** What went wrong, after MPI's error classes. */
+public enum ErrorKind {
+  /** A buffer is too short for its count, read-only, closed, or confined to another thread. */
+  BUFFER,
+  COUNT,
+  /** A datatype is malformed, or fits neither its storage nor the message. */
+  TYPE,
+  TAG,
+  RANK,
+  ROOT,
+  /** A request or matched message is in the wrong state for the call. */
+  REQUEST,
+  /** A reduction is not defined on the datatype. */
+  OP,
+  /** A message is longer than the buffer that receives it. */
+  TRUNCATE,
+  /** A one-sided access lies outside its window. */
+  RANGE,
+  /** A one-sided access lies outside an epoch. */
+  EPOCH,
+  NO_MEMORY,
+  /** A peer is gone, or the job was aborted. */
+  PEER_LOST,
+  /** The job, or the object called, is not open. */
+  CLOSED,
+  /** The job could not start: a bad setting, or a transport that is not available. */
+  START
+}

@@ -1,0 +1,26 @@
+package io.verbena;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failed call. The message names the values at odds and, for a call on a job, the rank, the call
+ * and the program's source line. Unless a peer was lost, the communicator stays usable.
+ */
+public final class MpiException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final ErrorKind kind;
+
+  public MpiException(ErrorKind kind, String message) {
+    this(kind, message, null);
+  }
+
+  public MpiException(ErrorKind kind, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.kind = kind;
+  }
+
+  public ErrorKind kind() {
+    return kind;
+  }
+}

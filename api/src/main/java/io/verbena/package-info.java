@@ -1,0 +1,5 @@
+/** What programs import. */
+@NullMarked
+package io.verbena;
+
+import org.jspecify.annotations.NullMarked;

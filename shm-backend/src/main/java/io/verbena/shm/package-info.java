@@ -1,0 +1,5 @@
+/** The shared-memory transport. */
+@NullMarked
+package io.verbena.shm;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package io.verbena.spi;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Every setting, declared once. Each has three spellings: {@code --eager-limit}, {@code
+ * -Dverbena.eagerLimit} and {@code VERBENA_EAGER_LIMIT}.
+ */
+public enum Setting {
+  TRANSPORT("How ranks reach each other.", "auto", "shm", "tcp"),
+  BIND(
+      "Whether each rank's main thread is bound to its share of the cores.",
+      "auto",
+      "core",
+      "none"),
+  EAGER_LIMIT(
+      "The largest message sent before its receive is posted. 0 leaves it to the transport.",
+      0,
+      1L << 20),
+  UNEXPECTED_LIMIT(
+      "How much a rank keeps of messages that it has not asked for yet, before senders wait.",
+      1L << 30,
+      Long.MAX_VALUE),
+  BUFFER_LIMIT(
+      "How much a rank may hold in buffered sends that are not delivered yet.",
+      1L << 30,
+      Long.MAX_VALUE),
+  CROSS_PROCESS_COPY(
+      "Whether large native buffers move by process_vm_readv and process_vm_writev.",
+      "auto",
+      "off");
+
+  static final String PROPERTY_PREFIX = "verbena.";
+  static final String VARIABLE_PREFIX = "VERBENA_";
+
+  private final String description;
+  private final String defaultValue;
+  private final long maximum;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<String> choices;
+
+  /** A choice among words, the first by default. */
+  Setting(String description, String... choices) {
+    this.description = description;
+    this.defaultValue = choices[0];
+    this.choices = List.of(choices);
+    this.maximum = 0;
+  }
+
+  /** A number of bytes. */
+  Setting(String description, long defaultBytes, long maximum) {
+    this.description = description;
+    this.defaultValue = Long.toString(defaultBytes);
+    this.choices = List.of();
+    this.maximum = maximum;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  public String defaultValue() {
+    return defaultValue;
+  }
+
+  /** The words that it takes, or none if it takes a size. */
+  public List<String> choices() {
+    return choices;
+  }
+
+  long maximum() {
+    return maximum;
+  }
+
+  public String flag() {
+    return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public String property() {
+    StringBuilder property = new StringBuilder(name().toLowerCase(Locale.ROOT));
+    for (int gap; (gap = property.indexOf("_")) >= 0; ) {
+      property.deleteCharAt(gap).setCharAt(gap, Character.toUpperCase(property.charAt(gap)));
+    }
+    return PROPERTY_PREFIX + property;
+  }
+
+  public String variable() {
+    return VARIABLE_PREFIX + name();
+  }
+}

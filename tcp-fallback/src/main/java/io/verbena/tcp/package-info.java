@@ -1,0 +1,5 @@
+/** The TCP transport. */
+@NullMarked
+package io.verbena.tcp;
+
+import org.jspecify.annotations.NullMarked;
