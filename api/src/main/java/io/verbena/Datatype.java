@@ -1,0 +1,339 @@
+package io.verbena;
+
+import static java.lang.Math.multiplyExact;
+
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
+
+/**
+ * What one item of a buffer consists of: primitive elements at byte displacements, with the bounds
+ * and extent that MPI 4.1 defines. Immutable: any thread may use it, and it needs no commit or
+ * free.
+ *
+ * <pre>{@code
+ * Datatype column = Datatype.DOUBLE.vector(64, 1, 64);
+ * }</pre>
+ *
+ * Strides and displacements count extents of this type unless their name says bytes, and may be
+ * negative. Counts may be zero. Arrays passed in are not kept.
+ */
+public final class Datatype {
+  /** The deepest nesting of loops, structs or memory layouts. */
+  public static final int MAX_DEPTH = 256;
+
+  private static final int MAX_NAME_LENGTH = 160;
+  private static final int MAX_LISTED_VALUES = 4;
+
+  public static final Datatype BYTE = predefined("BYTE", TypeMap.of(Element.BYTE));
+  public static final Datatype BOOLEAN = predefined("BOOLEAN", TypeMap.of(Element.BOOLEAN));
+  public static final Datatype CHAR = predefined("CHAR", TypeMap.of(Element.CHAR));
+  public static final Datatype SHORT = predefined("SHORT", TypeMap.of(Element.SHORT));
+  public static final Datatype INT = predefined("INT", TypeMap.of(Element.INT));
+  public static final Datatype LONG = predefined("LONG", TypeMap.of(Element.LONG));
+  public static final Datatype FLOAT = predefined("FLOAT", TypeMap.of(Element.FLOAT));
+  public static final Datatype DOUBLE = predefined("DOUBLE", TypeMap.of(Element.DOUBLE));
+
+  /** The bytes of packed data. Like {@link #BYTE}, it matches a message of any type. */
+  public static final Datatype PACKED = predefined("PACKED", BYTE.map);
+
+  /** A real part, then an imaginary part. */
+  public static final Datatype FLOAT_COMPLEX = pair("FLOAT_COMPLEX", FLOAT, FLOAT);
+
+  public static final Datatype DOUBLE_COMPLEX = pair("DOUBLE_COMPLEX", DOUBLE, DOUBLE);
+
+  /** A value, then an index. Like the other pairs, it is padded as a C struct is. */
+  public static final Datatype INT_INT = pair("INT_INT", INT, INT);
+
+  public static final Datatype SHORT_INT = pair("SHORT_INT", SHORT, INT);
+  public static final Datatype LONG_INT = pair("LONG_INT", LONG, INT);
+  public static final Datatype FLOAT_INT = pair("FLOAT_INT", FLOAT, INT);
+  public static final Datatype DOUBLE_INT = pair("DOUBLE_INT", DOUBLE, INT);
+
+  private final String name;
+  private final TypeMap map;
+  private final long size;
+  private final long extent;
+  private final long trueLowerBound;
+  private final long trueUpperBound;
+  private final int elementMask;
+
+  private Datatype(String name, TypeMap map) {
+    checkDepth(Math.max(map.shape().outline().depth(), map.content().signature().depth()));
+    this.name = name;
+    this.map = map;
+    size = map.shape().size();
+    extent = map.extent();
+    trueLowerBound = map.trueLowerBound();
+    trueUpperBound = map.trueUpperBound();
+    elementMask = map.content().elementMask();
+  }
+
+  private static Datatype predefined(String name, TypeMap map) {
+    return new Datatype(name, map.asPredefined(name));
+  }
+
+  private static Datatype pair(String name, Datatype first, Datatype second) {
+    long gap = Math.max(first.size, second.size);
+    return predefined(
+        name, new TypeMap.Joiner(2).add(0, 1, first.map).add(gap, 1, second.map).join());
+  }
+
+  /** Blocks of different types: block {@code i} is {@code blockLengths[i]} of {@code types[i]}. */
+  public static Datatype struct(long[] blockLengths, long[] byteDisplacements, Datatype[] types) {
+    String name = "struct(" + list(blockLengths) + ", " + list(byteDisplacements) + ", ";
+    List<Datatype> listed =
+        Arrays.asList(types).subList(0, Math.min(types.length, MAX_LISTED_VALUES));
+    return derive(
+        name + list(listed.toString(), types.length) + ")",
+        () -> {
+          checkSameLength(blockLengths, byteDisplacements.length, "displacements");
+          checkSameLength(blockLengths, types.length, "types");
+          TypeMap.Joiner joiner = new TypeMap.Joiner(types.length);
+          for (int block = 0; block < types.length; block++) {
+            long length = blockLength(block, blockLengths[block]);
+            joiner.add(byteDisplacements[block], length, types[block].map);
+          }
+          return joiner.join();
+        });
+  }
+
+  /**
+   * The values of a layout, without its padding. The extent is the layout's size. Unions, addresses
+   * and values in a foreign byte order are refused.
+   */
+  public static Datatype of(MemoryLayout layout) {
+    if (layout instanceof ValueLayout value) {
+      return LayoutTypes.primitive(value);
+    }
+    String name = layout.name().orElse("layout of " + layout.byteSize() + " bytes");
+    return derive("of(" + name + ")", () -> LayoutTypes.of(layout));
+  }
+
+  /** Consecutive items. */
+  public Datatype contiguous(long count) {
+    return derive(call("contiguous", count), () -> map.contiguous(count("count", count)));
+  }
+
+  /** Blocks of consecutive items, whose starts are {@code stride} items apart. */
+  public Datatype vector(long count, long blockLength, long stride) {
+    return derive(
+        call("vector", count, blockLength, stride),
+        () -> strided(count, blockLength, multiplyExact(stride, extent)));
+  }
+
+  /** As {@link #vector}, with the stride in bytes. */
+  public Datatype byteVector(long count, long blockLength, long byteStride) {
+    return derive(
+        call("byteVector", count, blockLength, byteStride),
+        () -> strided(count, blockLength, byteStride));
+  }
+
+  /** Blocks of consecutive items, each with a length and a displacement of its own. */
+  public Datatype indexed(long[] blockLengths, long[] displacements) {
+    return varied("indexed", blockLengths, displacements, extent);
+  }
+
+  /** As {@link #indexed}, with the displacements in bytes. */
+  public Datatype byteIndexed(long[] blockLengths, long[] byteDisplacements) {
+    return varied("byteIndexed", blockLengths, byteDisplacements, 1);
+  }
+
+  /** As {@link #indexed}, with one length for all blocks. */
+  public Datatype blockIndexed(long blockLength, long[] displacements) {
+    return uniform("blockIndexed", blockLength, displacements, extent);
+  }
+
+  /** As {@link #blockIndexed}, with the displacements in bytes. */
+  public Datatype byteBlockIndexed(long blockLength, long[] byteDisplacements) {
+    return uniform("byteBlockIndexed", blockLength, byteDisplacements, 1);
+  }
+
+  /** A box within a multidimensional array of this type. The extent is the whole array's. */
+  public Datatype subarray(long[] sizes, long[] subsizes, long[] starts, ArrayOrder order) {
+    return derive(
+        call("subarray", list(sizes), list(subsizes), list(starts), order),
+        () -> ArrayTypes.subarray(map, sizes, subsizes, starts, order));
+  }
+
+  /**
+   * One rank's share of a multidimensional array of this type. The extent is the whole array's.
+   *
+   * @param grid the number of processes along each dimension; ranks fill it in row-major order
+   */
+  public Datatype distributedArray(
+      int rank, long[] sizes, Distribution[] distributions, int[] grid, ArrayOrder order) {
+    return derive(
+        call("distributedArray", rank, list(sizes), "..."),
+        () -> ArrayTypes.distributed(map, rank, sizes, distributions, grid, order));
+  }
+
+  /** The same data with other bounds, in bytes, which set how far apart consecutive items lie. */
+  public Datatype resized(long lowerBound, long extent) {
+    return derive(call("resized", lowerBound, extent), () -> map.resized(lowerBound, extent));
+  }
+
+  /** The bytes of data in one item, without gaps. */
+  public long size() {
+    return size;
+  }
+
+  /** The bytes from one item to the next. */
+  public long extent() {
+    return extent;
+  }
+
+  public long lowerBound() {
+    return map.lowerBound();
+  }
+
+  /** The displacement of the lowest byte of data, whatever the type was resized to. */
+  public long trueLowerBound() {
+    return trueLowerBound;
+  }
+
+  /** The distance from the lowest byte of data to just past the highest. */
+  public long trueExtent() {
+    return trueUpperBound - trueLowerBound;
+  }
+
+  /**
+   * The primitive elements in the first bytes of a packed sequence of items, or -1 if those bytes
+   * end inside an element. A complex number or a pair is two elements.
+   */
+  public long elementsIn(long bytes) {
+    if (size == 0) {
+      return count("byte count", bytes) == 0 ? 0 : -1;
+    }
+    return map.content().signature().elementsIn(count("byte count", bytes));
+  }
+
+  /** The {@linkplain Element#mask() bits} of the elements that occur in this type. */
+  public int elementMask() {
+    return elementMask;
+  }
+
+  /**
+   * Whether all the data is items of one predefined type. It tells {@code DOUBLE_COMPLEX} from two
+   * {@code DOUBLE}, which have the same elements but multiply differently.
+   */
+  public boolean consistsOf(Datatype predefined) {
+    return predefined.name.equals(map.content().base());
+  }
+
+  /** Where the data of one item lies, from {@link #shapeOrigin()}. */
+  public Shape shape() {
+    return map.shape();
+  }
+
+  /** The displacement of the byte that is packed first. */
+  public long shapeOrigin() {
+    return map.origin();
+  }
+
+  /** The expression that made this type, shortened if it is long. */
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  TypeMap map() {
+    return map;
+  }
+
+  long trueUpperBound() {
+    return trueUpperBound;
+  }
+
+  static void checkDepth(int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new MpiException(
+          ErrorKind.TYPE, "a datatype may be nested at most " + MAX_DEPTH + " levels deep");
+    }
+  }
+
+  private TypeMap strided(long count, long blockLength, long byteStride) {
+    return map.contiguous(count("block length", blockLength))
+        .repeat(count("count", count), byteStride);
+  }
+
+  private Datatype varied(String method, long[] blockLengths, long[] displacements, long unit) {
+    return derive(
+        call(method, list(blockLengths), list(displacements)),
+        () -> {
+          checkSameLength(blockLengths, displacements.length, "displacements");
+          return blocks(block -> blockLength(block, blockLengths[block]), displacements, unit);
+        });
+  }
+
+  private Datatype uniform(String method, long blockLength, long[] displacements, long unit) {
+    return derive(
+        call(method, blockLength, list(displacements)),
+        () -> {
+          long length = count("block length", blockLength);
+          return blocks(_ -> length, displacements, unit);
+        });
+  }
+
+  private TypeMap blocks(IntToLongFunction lengths, long[] displacements, long unit) {
+    TypeMap.Joiner joiner = new TypeMap.Joiner(displacements.length);
+    for (int block = 0; block < displacements.length; block++) {
+      joiner.add(multiplyExact(displacements[block], unit), lengths.applyAsLong(block), map);
+    }
+    return joiner.join();
+  }
+
+  /** Builds a type, and puts the expression that describes it in front of any refusal. */
+  private static Datatype derive(String expression, Supplier<TypeMap> builder) {
+    String name = expression;
+    if (name.length() > MAX_NAME_LENGTH) {
+      int kept = (MAX_NAME_LENGTH - 3) / 2;
+      name = name.substring(0, kept) + "..." + name.substring(name.length() - kept);
+    }
+    try {
+      return new Datatype(name, builder.get());
+    } catch (ArithmeticException overflow) {
+      throw new MpiException(
+          ErrorKind.TYPE, name + ": its size or bounds overflow a long", overflow);
+    } catch (MpiException refusal) {
+      throw new MpiException(refusal.kind(), name + ": " + refusal.getMessage());
+    }
+  }
+
+  private String call(String method, Object... arguments) {
+    String listed = Arrays.toString(arguments);
+    return name + "." + method + "(" + listed.substring(1, listed.length() - 1) + ")";
+  }
+
+  private static String list(long[] values) {
+    long[] listed = Arrays.copyOf(values, Math.min(values.length, MAX_LISTED_VALUES));
+    return list(Arrays.toString(listed), values.length);
+  }
+
+  private static String list(String listed, int length) {
+    return length <= MAX_LISTED_VALUES
+        ? listed
+        : listed.substring(0, listed.length() - 1) + ", ... " + length + " in all]";
+  }
+
+  private static long count(String what, long value) {
+    if (value < 0) {
+      throw new MpiException(ErrorKind.COUNT, "the " + what + " is negative: " + value);
+    }
+    return value;
+  }
+
+  private static long blockLength(int block, long length) {
+    return length >= 0 ? length : count("length of block " + block, length);
+  }
+
+  private static void checkSameLength(long[] blockLengths, int length, String others) {
+    if (blockLengths.length != length) {
+      throw new MpiException(
+          ErrorKind.TYPE, blockLengths.length + " block lengths, but " + length + " " + others);
+    }
+  }
+}
