@@ -37,4 +37,33 @@
       <version>${agrona.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Loops that exist once for each primitive type are expanded from templates. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>expand-templates</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>src/build/java/ExpandTemplates.java</argument>
+                <argument>src/main/templates</argument>
+                <argument>${project.build.directory}/generated-sources/templates</argument>
+              </arguments>
+              <sourceRoot>${project.build.directory}/generated-sources/templates</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -175,6 +175,11 @@ public abstract sealed class Shape {
       this.bodies = bodies;
     }
 
+    /** Whether a block is consecutive bytes, whatever its body and stride. */
+    public boolean isRun(int block) {
+      return bodies[block] instanceof Run run && strides[block] == run.size();
+    }
+
     public long stride(int block) {
       return strides[block];
     }

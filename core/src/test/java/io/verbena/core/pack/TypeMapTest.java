@@ -1,0 +1,92 @@
+package io.verbena.core.pack;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.Datatype;
+import io.verbena.MpiException;
+import io.verbena.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What datatypes and spans say of themselves, against the naive type map. */
+class TypeMapTest {
+  private static void forRandomTypes(Consumer<NaiveType> check) {
+    for (int seed = 0; seed < 3000; seed++) {
+      NaiveType naive = new RandomTypes(new Random(seed), null).next(seed % 5);
+      try {
+        check.accept(naive);
+      } catch (AssertionError | RuntimeException failure) {
+        throw new AssertionError("seed " + seed + ": " + naive.datatype(), failure);
+      }
+    }
+  }
+
+  @Test
+  void sizeBoundsAndMaskAgree() {
+    forRandomTypes(
+        naive -> {
+          Datatype type = naive.datatype();
+          assertThat(type.size()).isEqualTo(naive.bytes().length);
+          assertThat(type.lowerBound()).isEqualTo(naive.lowerBound());
+          assertThat(type.extent()).isEqualTo(naive.extent());
+          assertThat(type.trueLowerBound()).isEqualTo(naive.trueLowerBound());
+          assertThat(type.trueExtent()).isEqualTo(naive.trueUpperBound() - naive.trueLowerBound());
+          assertThat(type.elementMask())
+              .isEqualTo(
+                  naive.entries().stream()
+                      .mapToInt(entry -> entry.element().mask())
+                      .reduce(0, (a, b) -> a | b));
+        });
+  }
+
+  @Test
+  void elementCountsAgreeAtEveryByte() {
+    forRandomTypes(
+        naive -> {
+          long[] expected = new long[2 * naive.bytes().length + 1];
+          Arrays.fill(expected, 1, expected.length, -1);
+          int bytes = 0;
+          int elements = 0;
+          for (NaiveType.Entry entry : new NaiveType(null).add(0, 2, naive).entries()) {
+            bytes += entry.element().bytes();
+            expected[bytes] = ++elements;
+          }
+          long[] actual = new long[expected.length];
+          Arrays.setAll(actual, naive.datatype()::elementsIn);
+          assertThat(Arrays.mismatch(actual, expected)).isEqualTo(-1);
+        });
+  }
+
+  @Test
+  void spansFitExactlyAndKnowTheirForm() {
+    forRandomTypes(
+        naive -> {
+          NaiveType all = new NaiveType(null).add(0, 3, naive);
+          long[] bytes = all.bytes();
+          long offset = Math.max(0, -all.trueLowerBound());
+          MemorySegment memory =
+              MemorySegment.ofArray(new byte[(int) (offset + Math.max(0, all.trueUpperBound()))]);
+          Span span = Span.of(memory, offset, naive.datatype(), 3);
+
+          assertThat(span.isContiguous())
+              .isEqualTo(IntStream.range(0, bytes.length).allMatch(i -> bytes[i] == bytes[0] + i));
+          if (!span.isWritableTarget()) {
+            assertThat(Arrays.stream(bytes).distinct().count()).isLessThan(bytes.length);
+          }
+          if (offset > 0) {
+            assertThatThrownBy(() -> Span.of(memory, offset - 1, naive.datatype(), 3))
+                .isInstanceOf(MpiException.class);
+          }
+          if (all.trueUpperBound() > 0) {
+            MemorySegment shorter = memory.asSlice(1);
+            assertThatThrownBy(() -> Span.of(shorter, offset, naive.datatype(), 3))
+                .isInstanceOf(MpiException.class);
+          }
+        });
+  }
+}
