@@ -1,0 +1,30 @@
+package io.verbena.launcher;
+
+import java.io.File;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where Verbena's jars are: all in {@code lib}, but for the benchmarks' in {@code bench}. */
+record Installation(Path home) {
+  static Installation ofThisLauncher() {
+    try {
+      Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      return new Installation(jar.resolve("../..").normalize());
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Without picocli, which ranks do not need and a program may bring in another version. */
+  List<Path> rankJars() {
+    List<Path> jars = new ArrayList<>(ClassPath.jarsIn(home.resolve("lib")));
+    jars.remove(home.resolve("lib" + File.separator + "picocli.jar"));
+    return jars;
+  }
+
+  List<Path> benchJars() {
+    return ClassPath.jarsIn(home.resolve("bench"));
+  }
+}

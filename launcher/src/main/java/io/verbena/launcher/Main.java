@@ -1,0 +1,54 @@
+package io.verbena.launcher;
+
+import java.io.IOException;
+import java.util.List;
+
+/** The {@code verbena} command. For the main thread. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) throws InterruptedException {
+    int exitCode;
+    try {
+      exitCode = execute(List.of(arguments));
+    } catch (LaunchException e) {
+      System.err.println("verbena: " + e.getMessage());
+      exitCode = e.exitCode();
+    } catch (IOException e) {
+      System.err.println("verbena: " + e);
+      exitCode = 1;
+    }
+    System.exit(exitCode);
+  }
+
+  private static int execute(List<String> arguments) throws IOException, InterruptedException {
+    if (arguments.isEmpty()) {
+      System.err.print(Commands.overview());
+      return 2;
+    }
+    String command = arguments.getFirst();
+    switch (command) {
+      case "-h", "--help", "help" -> System.out.print(Commands.overview());
+      case "-V", "--version" ->
+          System.out.println("verbena " + Main.class.getPackage().getImplementationVersion());
+      case "run", "bench" -> {
+        return launch(command, arguments.subList(1, arguments.size()));
+      }
+      default ->
+          throw LaunchException.usage(
+              "'" + command + "' is not a command; the commands are run and bench");
+    }
+    return 0;
+  }
+
+  private static int launch(String command, List<String> arguments)
+      throws IOException, InterruptedException {
+    JobRequest request = new ArgumentReader(command, arguments).read(System.getenv());
+    if (request == null) {
+      System.out.print(Commands.help(command));
+      return 0;
+    }
+    List<String> rankCommand = RankCommand.of(request, Installation.ofThisLauncher());
+    return new LocalJob(request.ranks(), rankCommand, request.settings()).run();
+  }
+}

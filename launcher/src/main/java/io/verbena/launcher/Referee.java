@@ -1,0 +1,172 @@
+package io.verbena.launcher;
+
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Hears what becomes of the ranks, and decides when and how the job ends. Any thread may call. */
+final class Referee {
+  /** How the job ends. The message is empty if there is nothing to say. */
+  record Verdict(int exitCode, String message) {}
+
+  /** After a failure, how long other ranks have to print their own last words. */
+  private static final Duration SETTLING = Duration.ofMillis(200);
+
+  /** How much longer to wait for the exit code of a rank that is known to be going. */
+  private static final Duration REAPING = Duration.ofMillis(500);
+
+  /** A process that a signal ends has this plus the signal's number as its exit code. */
+  static final int SIGNALLED = 128;
+
+  private static final Map<Integer, String> SIGNALS =
+      Map.of(
+          1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9,
+          "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM", 24, "SIGXCPU");
+
+  private final int size;
+  private final BitSet joined = new BitSet();
+  private final BitSet waiting = new BitSet();
+  private final BitSet finished = new BitSet();
+  private final BitSet exited = new BitSet();
+  private final BitSet going = new BitSet();
+  private @Nullable Verdict verdict;
+  private boolean mayBeConsequence;
+  private boolean failed;
+  private boolean closed;
+
+  Referee(int size) {
+    this.size = size;
+  }
+
+  /** Says whether the rank is admitted, which it is only once. */
+  synchronized boolean join(int rank) {
+    if (rank < 0 || rank >= size || joined.get(rank)) {
+      return false;
+    }
+    joined.set(rank);
+    return true;
+  }
+
+  /** Says whether the rank is the last to reach the barrier. */
+  synchronized boolean arrive(int rank) {
+    waiting.set(rank);
+    if (waiting.cardinality() == size) {
+      waiting.clear();
+      return true;
+    }
+    checkBarrier();
+    return false;
+  }
+
+  synchronized void finish(int rank) {
+    finished.set(rank);
+  }
+
+  synchronized void disconnect(int rank) {
+    going.set(rank, !exited.get(rank));
+  }
+
+  synchronized void abort(int rank, int code, String message) {
+    // Only the low byte of an exit code survives, and a failure must not read as success.
+    int exitCode = code != 0 && (code & 0xff) == 0 ? 1 : code & 0xff;
+    if (verdict == null) {
+      mayBeConsequence = code == 1;
+    }
+    fail(exitCode, message.isBlank() ? "rank " + rank + " aborted with code " + code : message);
+  }
+
+  synchronized void exit(int rank, int code) {
+    exited.set(rank);
+    going.clear(rank);
+    notifyAll();
+    if (closed) {
+      return;
+    }
+    String signal = SIGNALS.get(code - SIGNALLED);
+    String ending = "rank " + rank + " exited with code " + code;
+    if (signal != null) {
+      die(
+          code,
+          "rank " + rank + " was killed by signal " + (code - SIGNALLED) + " (" + signal + ")");
+    } else if (finished.get(rank)) {
+      // No rank needs it any more, so the others run on.
+      if (code != 0 && verdict == null) {
+        verdict = new Verdict(code, ending);
+      }
+    } else if (code != 0) {
+      die(code, ending);
+    } else if (joined.get(rank)) {
+      die(1, "rank " + rank + " exited without finishing; use Mpi.run, or call Job.finish");
+    }
+    checkBarrier();
+  }
+
+  /** Ends the job. Only the first cause is kept. */
+  synchronized void fail(int exitCode, String message) {
+    if (verdict == null) {
+      verdict = new Verdict(exitCode, message);
+    }
+    failed = true;
+    notifyAll();
+  }
+
+  /** Ends the job at once because the launcher was told to, as its ranks may have been too. */
+  synchronized void interrupt() {
+    if (!closed) {
+      verdict = new Verdict(1, "the job was ended by a signal to the launcher");
+    }
+    closed = true;
+    failed = true;
+    notifyAll();
+  }
+
+  synchronized boolean hasFailed() {
+    return failed;
+  }
+
+  /** Returns when no rank runs, or those that do must be stopped. Later exits are not judged. */
+  synchronized void awaitEnd() throws InterruptedException {
+    while (!failed && isRunning()) {
+      wait();
+    }
+    long settled = System.nanoTime() + SETTLING.toNanos();
+    while (!closed && isRunning()) {
+      long left = settled + (going.isEmpty() ? 0 : REAPING.toNanos()) - System.nanoTime();
+      if (left <= 0) {
+        break;
+      }
+      TimeUnit.NANOSECONDS.timedWait(this, left);
+    }
+    closed = true;
+  }
+
+  synchronized Verdict verdict() {
+    return verdict == null ? new Verdict(0, "") : verdict;
+  }
+
+  private boolean isRunning() {
+    return exited.cardinality() < size;
+  }
+
+  /**
+   * A peer can see a rank die, and abort over it, before the exit code arrives here. An aborting
+   * rank stays alive, so the reverse cannot happen, and the death is named first.
+   */
+  private void die(int exitCode, String message) {
+    if (mayBeConsequence && verdict != null) {
+      verdict = new Verdict(exitCode, message + "\n" + verdict.message());
+      mayBeConsequence = false;
+    }
+    fail(exitCode, message);
+  }
+
+  private void checkBarrier() {
+    if (!waiting.isEmpty() && !exited.isEmpty()) {
+      int gone = exited.nextSetBit(0);
+      String how = joined.get(gone) ? " exited" : " exited without joining the job";
+      fail(1, "rank " + gone + how + ", while rank " + waiting.nextSetBit(0) + " waits for it");
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package io.verbena.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * Compiled source programs. Which files a program reads is known only after compiling it, so there
+ * are two steps:
+ *
+ * <pre>
+ * hash(JDK, options, paths).index   the files that the last compilation read
+ * hash(the same, those files)/      the classes, and the main class's name
+ * </pre>
+ *
+ * Both appear by renaming, and a folder never changes, so jobs may start and run side by side.
+ */
+final class SourceCache {
+  private static final Duration KEPT_UNUSED = Duration.ofDays(30);
+  private static final String MAIN_CLASS_FILE = "main-class";
+
+  record Entry(Path classes, String mainClass) {}
+
+  private final Path folder;
+
+  SourceCache(Path folder) {
+    this.folder = folder;
+  }
+
+  static SourceCache ofUser(Map<String, String> environment) {
+    String cache = environment.getOrDefault("XDG_CACHE_HOME", "");
+    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+    Path base = cache.isEmpty() ? Path.of(home, ".cache") : Path.of(cache);
+    return new SourceCache(base.resolve("verbena", "programs").toAbsolutePath());
+  }
+
+  Entry compile(Path source, List<Path> classPath, List<String> jvmOptions) throws IOException {
+    List<String> options = compilerOptions(jvmOptions);
+    List<Path> absolutePath = new ArrayList<>();
+    for (Path entry : classPath) {
+      absolutePath.add(entry.toAbsolutePath());
+    }
+    String recipe =
+        List.of(Runtime.version(), options, source.toAbsolutePath(), absolutePath).toString();
+    Path index = folder.resolve(hash(recipe, List.of(), Map.of()) + ".index");
+    if (Files.exists(index)) {
+      Path classes = folder.resolve(hash(recipe, Files.readAllLines(index), Map.of()));
+      if (Files.exists(classes.resolve(MAIN_CLASS_FILE))) {
+        classes.toFile().setLastModified(System.currentTimeMillis());
+        return entry(classes);
+      }
+    }
+    return compileAnew(new SourceCompiler(source, absolutePath, options), recipe, index);
+  }
+
+  private Entry compileAnew(SourceCompiler compiler, String recipe, Path index) throws IOException {
+    folder.toFile().mkdirs();
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw LaunchException.program(
+          "cannot keep compiled programs in " + folder + "; set XDG_CACHE_HOME to another folder");
+    }
+    deleteUnused();
+    Path draft = folder.resolve(UUID.randomUUID() + ".draft");
+    try {
+      SourceCompiler.Result result = compiler.compileInto(draft);
+      Files.writeString(draft.resolve(MAIN_CLASS_FILE), result.mainClass());
+      Path classes = folder.resolve(hash(recipe, result.inputs(), result.sources()));
+      // If it is there already, another job has just made the same classes.
+      if (!draft.toFile().renameTo(classes.toFile())) {
+        delete(draft.toFile());
+      }
+      Files.move(Files.write(draft, result.inputs()), index, StandardCopyOption.ATOMIC_MOVE);
+      return entry(classes);
+    } finally {
+      delete(draft.toFile());
+    }
+  }
+
+  private static Entry entry(Path classes) throws IOException {
+    return new Entry(classes, Files.readString(classes.resolve(MAIN_CLASS_FILE)));
+  }
+
+  private static List<String> compilerOptions(List<String> jvmOptions) {
+    List<String> options = new ArrayList<>();
+    for (String option : jvmOptions) {
+      switch (option.split("=", 2)[0]) {
+        case "--enable-preview" ->
+            options.addAll(List.of(option, "--source=" + Runtime.version().feature()));
+        case "--source", "--module-path", "--add-modules", "--add-exports" -> options.add(option);
+        default -> {}
+      }
+    }
+    return options;
+  }
+
+  /**
+   * Sources count by content; jars and class files by size and time.
+   *
+   * @param compiled the text that the compiler saw, which an editor may have replaced since
+   */
+  private static String hash(String recipe, List<String> inputs, Map<String, String> compiled)
+      throws IOException {
+    MessageDigest digest;
+    try {
+      digest = MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+    digest.update(recipe.getBytes(UTF_8));
+    for (String input : inputs) {
+      File file = new File(input);
+      String state = compiled.get(input);
+      if (state == null) {
+        state =
+            input.endsWith(".java") && file.isFile()
+                ? new String(Files.readAllBytes(file.toPath()), UTF_8)
+                : file.length() + " " + file.lastModified();
+      }
+      digest.update(("\0" + input + "\0" + state).getBytes(UTF_8));
+    }
+    return HexFormat.of().formatHex(digest.digest(), 0, 16);
+  }
+
+  private void deleteUnused() {
+    for (File entry : children(folder.toFile())) {
+      if (entry.lastModified() < System.currentTimeMillis() - KEPT_UNUSED.toMillis()) {
+        delete(entry);
+      }
+    }
+  }
+
+  private static void delete(File tree) {
+    if (!Files.isSymbolicLink(tree.toPath())) {
+      for (File child : children(tree)) {
+        delete(child);
+      }
+    }
+    tree.delete();
+  }
+
+  private static File[] children(File folder) {
+    File[] children = folder.listFiles();
+    return children == null ? new File[0] : children;
+  }
+}

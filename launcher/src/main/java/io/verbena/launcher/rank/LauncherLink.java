@@ -1,0 +1,167 @@
+package io.verbena.launcher.rank;
+
+import io.verbena.launcher.rank.ControlMessage.Kind;
+import io.verbena.spi.ProcessManager;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.util.ArrayDeque;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's connection to its launcher. One thread reads all replies, so that no caller waits behind
+ * another, and ends the rank if the launcher goes away. Any thread may call.
+ */
+final class LauncherLink implements ProcessManager, Runnable {
+  private final Socket socket;
+  private final DataInputStream in;
+  private final byte[] secret;
+  private final int rank;
+  private final int size;
+  private final Binding binding;
+
+  /** Replies of one kind come in the order of their requests. */
+  private final Map<Kind, Queue<CompletableFuture<ControlMessage>>> awaited =
+      new EnumMap<>(Kind.class);
+
+  private final Object sending = new Object();
+
+  private LauncherLink(Socket socket, byte[] secret, int rank, int size, Binding binding)
+      throws IOException {
+    this.socket = socket;
+    this.in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+    this.secret = secret;
+    this.rank = rank;
+    this.size = size;
+    this.binding = binding;
+  }
+
+  static LauncherLink join(int port, byte[] secret, int rank, int size, Binding binding)
+      throws IOException {
+    Socket socket = new Socket(Proxy.NO_PROXY);
+    try {
+      socket.connect(new InetSocketAddress(ControlMessage.loopback(), port));
+      socket.setTcpNoDelay(true);
+      socket.getOutputStream().write(secret);
+      LauncherLink link = new LauncherLink(socket, secret, rank, size, binding);
+      link.send(new ControlMessage(Kind.JOIN, rank));
+      if (ControlMessage.read(link.in).number() == 0) {
+        throw new IOException("it has joined before, and a process can join only once");
+      }
+      Thread reader = new Thread(link, "verbena-control");
+      reader.setDaemon(true);
+      reader.start();
+      return link;
+    } catch (IOException e) {
+      socket.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public byte[] secret() {
+    return secret.clone();
+  }
+
+  @Override
+  public void put(String key, String value) {
+    send(new ControlMessage(Kind.PUT, 0, key, value));
+  }
+
+  @Override
+  public @Nullable String get(int rank, String key) {
+    ControlMessage reply = ask(new ControlMessage(Kind.GET, rank, key, ""));
+    return reply.number() == 0 ? null : reply.text();
+  }
+
+  @Override
+  public void barrier() {
+    ask(new ControlMessage(Kind.BARRIER, 0));
+  }
+
+  @Override
+  public void bindCallingThread() {
+    binding.bindCallingThread();
+  }
+
+  @Override
+  public void finish() {
+    binding.release();
+    ask(new ControlMessage(Kind.FINISH, 0));
+  }
+
+  /** Waits to be ended by the launcher: peers that saw this rank go would report that instead. */
+  @Override
+  public void abort(int exitCode, String message) {
+    send(new ControlMessage(Kind.ABORT, exitCode, "", message));
+    System.out.flush();
+    System.err.flush();
+    while (true) {
+      Thread.interrupted();
+      LockSupport.park();
+    }
+  }
+
+  @Override
+  public void run() {
+    try {
+      while (true) {
+        ControlMessage reply = ControlMessage.read(in);
+        synchronized (awaited) {
+          awaiting(reply.kind()).remove().complete(reply);
+        }
+      }
+    } catch (IOException launcherGone) {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private ControlMessage ask(ControlMessage request) {
+    CompletableFuture<ControlMessage> reply = new CompletableFuture<>();
+    synchronized (sending) {
+      synchronized (awaited) {
+        awaiting(request.kind()).add(reply);
+      }
+      send(request);
+    }
+    return reply.join();
+  }
+
+  private Queue<CompletableFuture<ControlMessage>> awaiting(Kind kind) {
+    Queue<CompletableFuture<ControlMessage>> queue = awaited.get(kind);
+    if (queue == null) {
+      queue = new ArrayDeque<>();
+      awaited.put(kind, queue);
+    }
+    return queue;
+  }
+
+  private void send(ControlMessage message) {
+    synchronized (sending) {
+      try {
+        socket.getOutputStream().write(message.toBytes());
+      } catch (IOException e) {
+        throw new UncheckedIOException("rank " + rank + " has lost its launcher", e);
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.verbena.launcher.rank;
+
+import io.verbena.linux.Linux;
+import io.verbena.linux.Yama;
+import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Setting;
+import io.verbena.spi.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.BitSet;
+import java.util.HexFormat;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a job that {@code verbena run} started. Any thread may call. */
+public final class LauncherProvider implements ProcessManager.Provider {
+  /** For {@link java.util.ServiceLoader}. */
+  public LauncherProvider() {}
+
+  @Override
+  public @Nullable ProcessManager connect(Settings settings) {
+    String launcher = System.getenv(JobVariables.LAUNCHER);
+    if (launcher == null || !isChildOf(Long.parseLong(launcher))) {
+      return null;
+    }
+    int rank = Integer.parseInt(System.getenv(JobVariables.RANK));
+    int size = Integer.parseInt(System.getenv(JobVariables.SIZE));
+    int port = Integer.parseInt(System.getenv(JobVariables.PORT));
+    byte[] secret = HexFormat.of().parseHex(System.getenv(JobVariables.SECRET));
+    BitSet share = BitSet.valueOf(HexFormat.of().parseHex(System.getenv(JobVariables.CPUS)));
+    if (size > 1
+        && Linux.isAvailable()
+        && !settings.get(Setting.CROSS_PROCESS_COPY).equals("off")) {
+      Yama.admitDescendantsOf(Long.parseLong(launcher));
+    }
+    try {
+      Binding binding = new Binding(share, settings.get(Setting.BIND));
+      return LauncherLink.join(port, secret, rank, size, binding);
+    } catch (IOException e) {
+      throw new UncheckedIOException("rank " + rank + " cannot join its job: " + e.getMessage(), e);
+    }
+  }
+
+  /** A JVM that a rank starts inherits the variables, but is no rank. */
+  private static boolean isChildOf(long pid) {
+    Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+    return parent.isPresent() && parent.get().pid() == pid;
+  }
+}
