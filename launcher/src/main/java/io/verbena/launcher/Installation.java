@@ -1,6 +1,5 @@
 package io.verbena.launcher;
 
-import java.io.File;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ record Installation(Path home) {
   /** Without picocli, which ranks do not need and a program may bring in another version. */
   List<Path> rankJars() {
     List<Path> jars = new ArrayList<>(ClassPath.jarsIn(home.resolve("lib")));
-    jars.remove(home.resolve("lib" + File.separator + "picocli.jar"));
+    jars.remove(home.resolve("lib", "picocli.jar"));
     return jars;
   }
 

@@ -87,7 +87,7 @@ final class RankCommand {
   }
 
   /** {@code java -jar} would ignore the class path, so this does what it does with the manifest. */
-  private String openJar(Path jar) {
+  private String openJar(Path jar) throws IOException {
     Manifest manifest;
     try (JarFile file = new JarFile(jar.toFile(), false)) {
       manifest = file.getManifest();
@@ -112,7 +112,7 @@ final class RankCommand {
       programPath.clear();
     }
     programPath.addFirst(jar);
-    return mainClass.strip();
+    return findClass(mainClass.strip());
   }
 
   private String findClass(String name) throws IOException {

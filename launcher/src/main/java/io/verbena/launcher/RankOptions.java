@@ -1,6 +1,5 @@
 package io.verbena.launcher;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,10 +77,9 @@ final class RankOptions {
     }
   }
 
-  private void offer(String name, double value) {
+  private void offer(String name, Number value) {
     if (!chosen.contains("-XX:" + name + "=")) {
-      BigDecimal rounded = BigDecimal.valueOf((long) (value * 10_000), 4).stripTrailingZeros();
-      options.add("-XX:" + name + "=" + rounded.toPlainString());
+      options.add("-XX:" + name + "=" + value);
     }
   }
 }

@@ -34,6 +34,7 @@ final class LauncherLink implements ProcessManager, Runnable {
       new EnumMap<>(Kind.class);
 
   private final Object sending = new Object();
+  private boolean finished;
 
   private LauncherLink(Socket socket, byte[] secret, int rank, int size, Binding binding)
       throws IOException {
@@ -121,11 +122,13 @@ final class LauncherLink implements ProcessManager, Runnable {
     }
   }
 
+  /** Ends with the rank's part in the job: a JVM's exit waits 300 ms for a thread in a read. */
   @Override
   public void run() {
     try {
-      while (true) {
+      for (boolean last = false; !last; ) {
         ControlMessage reply = ControlMessage.read(in);
+        last = reply.kind() == Kind.FINISH;
         synchronized (awaited) {
           awaiting(reply.kind()).remove().complete(reply);
         }
@@ -138,6 +141,10 @@ final class LauncherLink implements ProcessManager, Runnable {
   private ControlMessage ask(ControlMessage request) {
     CompletableFuture<ControlMessage> reply = new CompletableFuture<>();
     synchronized (sending) {
+      if (finished) {
+        throw new UncheckedIOException(new IOException("rank " + rank + " has finished"));
+      }
+      finished = request.kind() == Kind.FINISH;
       synchronized (awaited) {
         awaiting(request.kind()).add(reply);
       }
