@@ -1,6 +1,7 @@
 package io.verbena.launcher;
 
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 
 /** The {@code verbena} command. For the main thread. */
@@ -14,7 +15,7 @@ public final class Main {
     } catch (LaunchException e) {
       System.err.println("verbena: " + e.getMessage());
       exitCode = e.exitCode();
-    } catch (IOException e) {
+    } catch (IOException | InvalidPathException e) {
       System.err.println("verbena: " + e);
       exitCode = 1;
     }

@@ -83,6 +83,8 @@ final class RankCommand {
     SourceCache.Entry compiled =
         SourceCache.ofUser(System.getenv()).compile(source, wholePath(), request.jvmOptions());
     programPath.addFirst(compiled.classes());
+    // As with java, resources may lie beside the sources.
+    programPath.add(compiled.sourceRoot());
     return compiled.mainClass();
   }
 

@@ -22,16 +22,16 @@ import java.util.UUID;
  *
  * <pre>
  * hash(JDK, options, paths).index   the files that the last compilation read
- * hash(the same, those files)/      the classes, and the main class's name
+ * hash(the same, those files)/      the classes, and a summary: main class, source root
  * </pre>
  *
  * Both appear by renaming, and a folder never changes, so jobs may start and run side by side.
  */
 final class SourceCache {
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
-  private static final String MAIN_CLASS_FILE = "main-class";
+  private static final String SUMMARY = "summary.txt";
 
-  record Entry(Path classes, String mainClass) {}
+  record Entry(Path classes, String mainClass, Path sourceRoot) {}
 
   private final Path folder;
 
@@ -57,7 +57,7 @@ final class SourceCache {
     Path index = folder.resolve(hash(recipe, List.of(), Map.of()) + ".index");
     if (Files.exists(index)) {
       Path classes = folder.resolve(hash(recipe, Files.readAllLines(index), Map.of()));
-      if (Files.exists(classes.resolve(MAIN_CLASS_FILE))) {
+      if (Files.exists(classes.resolve(SUMMARY))) {
         classes.toFile().setLastModified(System.currentTimeMillis());
         return entry(classes);
       }
@@ -75,7 +75,7 @@ final class SourceCache {
     Path draft = folder.resolve(UUID.randomUUID() + ".draft");
     try {
       SourceCompiler.Result result = compiler.compileInto(draft);
-      Files.writeString(draft.resolve(MAIN_CLASS_FILE), result.mainClass());
+      Files.writeString(draft.resolve(SUMMARY), result.mainClass() + "\n" + result.root());
       Path classes = folder.resolve(hash(recipe, result.inputs(), result.sources()));
       // If it is there already, another job has just made the same classes.
       if (!draft.toFile().renameTo(classes.toFile())) {
@@ -89,7 +89,8 @@ final class SourceCache {
   }
 
   private static Entry entry(Path classes) throws IOException {
-    return new Entry(classes, Files.readString(classes.resolve(MAIN_CLASS_FILE)));
+    String[] summary = Files.readString(classes.resolve(SUMMARY)).split("\n", 2);
+    return new Entry(classes, summary[0], Path.of(summary[1]));
   }
 
   private static List<String> compilerOptions(List<String> jvmOptions) {

@@ -36,10 +36,11 @@ import javax.tools.ToolProvider;
 /** Compiles a source file, and the sources beside it that it uses, by {@code java}'s rules. */
 final class SourceCompiler {
   /**
+   * @param root the folder that packages start from
    * @param inputs every file that the classes depend on
    * @param sources the text of those inputs that were compiled
    */
-  record Result(String mainClass, List<String> inputs, Map<String, String> sources) {}
+  record Result(String mainClass, Path root, List<String> inputs, Map<String, String> sources) {}
 
   private final Path source;
   private final List<Path> classPath;
@@ -64,11 +65,12 @@ final class SourceCompiler {
     List<String> allOptions = new ArrayList<>(options);
     allOptions.addAll(List.of("-g", "-proc:none", "-nowarn", "-Xprefer:source"));
     allOptions.addAll(List.of("-d", folder.toString()));
+    Path root;
     StringWriter errors = new StringWriter();
     try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
       JavacTask parser =
           (JavacTask) compiler.getTask(new StringWriter(), files, null, options, null, unit);
-      Path root = sourceRoot(parser.parse().iterator().next());
+      root = sourceRoot(parser.parse().iterator().next());
       files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
       files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
       JavacTask task =
@@ -89,7 +91,7 @@ final class SourceCompiler {
       }
     }
     inputs.addAll(sources.keySet());
-    return new Result(mainClasses.getFirst(), List.copyOf(inputs), sources);
+    return new Result(mainClasses.getFirst(), root, List.copyOf(inputs), sources);
   }
 
   private JavaFileObject mainFile() throws IOException {

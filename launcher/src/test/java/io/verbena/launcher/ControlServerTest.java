@@ -1,0 +1,43 @@
+package io.verbena.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.launcher.rank.ControlMessage;
+import io.verbena.launcher.rank.ControlMessage.Kind;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.Socket;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(30)
+class ControlServerTest {
+  private static final byte[] SECRET = {1, 2, 3, 4};
+
+  @Test
+  void admitsEachRankOnceAndOnlyWithTheSecret() throws IOException {
+    try (ControlServer server = new ControlServer(SECRET, new Referee(2));
+        Socket silent = connect(server);
+        Socket stranger = connect(server)) {
+      server.start();
+      stranger.getOutputStream().write(new byte[] {1, 2, 3, 5});
+      assertThat(stranger.getInputStream().read()).isEqualTo(-1);
+      assertThat(joins(server, 2)).isFalse();
+      assertThat(joins(server, 1)).isTrue();
+      assertThat(joins(server, 1)).isFalse();
+      assertThat(silent.getInputStream().available()).isZero();
+    }
+  }
+
+  private static Socket connect(ControlServer server) throws IOException {
+    return new Socket(ControlMessage.loopback(), server.port());
+  }
+
+  private static boolean joins(ControlServer server, int rank) throws IOException {
+    try (Socket socket = connect(server)) {
+      socket.getOutputStream().write(SECRET);
+      socket.getOutputStream().write(new ControlMessage(Kind.JOIN, rank).toBytes());
+      return ControlMessage.read(new DataInputStream(socket.getInputStream())).number() == 1;
+    }
+  }
+}
