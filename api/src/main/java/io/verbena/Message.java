@@ -1,0 +1,13 @@
+package io.verbena;
+
+/** A message claimed by a matched probe. Any thread may receive it, once. */
+public interface Message {
+  Status status();
+
+  /** Receives it, under the rules of {@link Communicator#receive(Span, int, int)}. */
+  default Status receive(Span buffer) {
+    return receiveAsync(buffer).await();
+  }
+
+  Request receiveAsync(Span buffer);
+}

@@ -1,0 +1,65 @@
+package io.verbena;
+
+/**
+ * What a receive or a probe found. Calls fill it in, so a loop can reuse one and allocate nothing.
+ * One thread at a time may use it.
+ */
+public final class Status {
+  /** The count of a message that ends part-way through an item or an element. */
+  public static final long UNDEFINED = -1;
+
+  private int source = Communicator.ANY_SOURCE;
+  private int tag = Communicator.ANY_TAG;
+  private long bytes;
+  private boolean cancelled;
+
+  /** An empty status: any source, any tag, no data. */
+  public Status() {}
+
+  /** Fills it in, and returns it. */
+  public Status set(int source, int tag, long bytes, boolean cancelled) {
+    this.source = source;
+    this.tag = tag;
+    this.bytes = bytes;
+    this.cancelled = cancelled;
+    return this;
+  }
+
+  public int source() {
+    return source;
+  }
+
+  public int tag() {
+    return tag;
+  }
+
+  /** The message's length, without the gaps of any datatype. */
+  public long bytes() {
+    return bytes;
+  }
+
+  /** How many whole items of the type the message holds, or {@link #UNDEFINED}. */
+  public long count(Datatype type) {
+    if (bytes == 0 || type.size() == 0) {
+      return bytes == 0 ? 0 : UNDEFINED;
+    }
+    return bytes % type.size() == 0 ? bytes / type.size() : UNDEFINED;
+  }
+
+  /** How many primitive elements it holds, when read as that type, or {@link #UNDEFINED}. */
+  public long elements(Datatype type) {
+    return type.elementsIn(bytes);
+  }
+
+  /** Whether {@link Request#cancel} stopped the operation, so that no data moved. */
+  public boolean isCancelled() {
+    return cancelled;
+  }
+
+  @Override
+  public String toString() {
+    return cancelled
+        ? "Status[cancelled]"
+        : "Status[source=" + source + ", tag=" + tag + ", bytes=" + bytes + "]";
+  }
+}
