@@ -1,0 +1,31 @@
+package io.verbena.memreg;
+
+import io.verbena.linux.Linux;
+import io.verbena.linux.ProcessFence;
+import io.verbena.spi.Heap;
+import java.io.UncheckedIOException;
+
+/** What this system's memory can do, for code that must run on any system. Any thread may call. */
+public final class Host {
+  private Host() {}
+
+  /** A {@link SharedHeap} if the system allows one, and otherwise a private one. */
+  public static Heap openHeap() {
+    try {
+      return Linux.isAvailable() ? new SharedHeap() : new PrivateHeap();
+    } catch (UncheckedIOException refused) {
+      // Only speed is lost. The shared-memory transport meets the same refusal, and reports it.
+      return new PrivateHeap();
+    }
+  }
+
+  /** Tells whether {@link #fenceAllThreads} works. It can take tens of milliseconds. */
+  public static boolean enableFenceOfAllThreads() {
+    return Linux.isAvailable() && ProcessFence.register();
+  }
+
+  /** Acts as a full fence on every thread of this process. */
+  public static void fenceAllThreads() {
+    ProcessFence.fence();
+  }
+}
