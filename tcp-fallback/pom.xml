@@ -16,10 +16,5 @@
       <artifactId>verbena-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>io.verbena</groupId>
-      <artifactId>verbena-linux</artifactId>
-      <version>${project.version}</version>
-    </dependency>
   </dependencies>
 </project>

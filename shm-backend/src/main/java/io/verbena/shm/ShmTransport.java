@@ -1,0 +1,145 @@
+package io.verbena.shm;
+
+import io.verbena.linux.MemoryFile;
+import io.verbena.memreg.SharedHeap;
+import io.verbena.spi.Heap;
+import io.verbena.spi.Inbox;
+import io.verbena.spi.Link;
+import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Setting;
+import io.verbena.spi.Settings;
+import io.verbena.spi.Transport;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Frames through rings in shared memory, between ranks on one host. */
+final class ShmTransport implements Transport {
+  private static final int LARGEST_RING = Integer.getInteger("t.ring", 256 << 10);
+  private static final int SMALLEST_RING = 32 << 10;
+
+  /** Rings shrink in large jobs, so that a rank that hears from all stays near this total. */
+  private static final int RING_BUDGET = 4 << 20;
+
+  final ProcessManager job;
+  final Inbox inbox;
+  final int ringCapacity;
+  final boolean mayCopyAcrossProcesses;
+
+  private final @Nullable SharedHeap heap;
+  private final MemoryFile file = MemoryFile.create("verbena-rings");
+  private final Porch porch;
+  private final long whole;
+  private final @Nullable ShmLink[] byPeer;
+  private ShmLink[] open = {};
+
+  ShmTransport(ProcessManager job, Settings settings, Heap heap, Inbox inbox) {
+    this.job = job;
+    this.inbox = inbox;
+    this.heap = heap instanceof SharedHeap shared ? shared : null;
+    ringCapacity =
+        Math.clamp(Integer.highestOneBit(RING_BUDGET / job.size()), SMALLEST_RING, LARGEST_RING);
+    mayCopyAcrossProcesses = settings.get(Setting.CROSS_PROCESS_COPY).equals("auto");
+    byPeer = new ShmLink[job.size()];
+    porch = new Porch(file, job.size(), ringCapacity);
+    file.resize(porch.laneOffset(job.size()));
+    whole = file.map(0, porch.laneOffset(job.size()));
+    long pid = ProcessHandle.current().pid();
+    // Peers will come this way, so find out now if /proc is missing.
+    MemoryFile.open(pid, file.descriptor()).close();
+    int heapDescriptor = this.heap == null ? -1 : this.heap.descriptor();
+    job.put(
+        Address.KEY, new Address(pid, file.descriptor(), heapDescriptor, probeAddress()).text());
+  }
+
+  long probeAddress() {
+    return porch.probeAddress();
+  }
+
+  @Override
+  public long expose(long address, long bytes, boolean writable) {
+    long offset = heap == null ? 0 : heap.offsetOf(address, bytes);
+    if (offset != 0) {
+      return offset;
+    }
+    return mayCopyAcrossProcesses ? ShmLink.OTHER_MEMORY : NO_KEY;
+  }
+
+  @Override
+  public Thresholds thresholds() {
+    return new Thresholds(
+        Math.min(Integer.getInteger("t.frag", 8 << 10), ringCapacity / 4),
+        Integer.getInteger("t.eager", 32 << 10),
+        Integer.getInteger("t.exposed", 16 << 10),
+        Integer.getInteger("t.shared", 16 << 10));
+  }
+
+  @Override
+  public Link link(int peer) {
+    ShmLink link = byPeer[peer];
+    if (link == null) {
+      String address = job.get(peer, Address.KEY);
+      if (address == null) {
+        throw new UncheckedIOException(new IOException("it does not use shared memory"));
+      }
+      link = new ShmLink(this, peer, Address.parse(address), whole + porch.laneOffset(peer));
+      byPeer[peer] = link;
+      open = Arrays.copyOf(open, open.length + 1);
+      open[open.length - 1] = link;
+    }
+    return link;
+  }
+
+  @Override
+  public int poll(int budget) {
+    if (porch.hasNewCallers()) {
+      porch.admitCallers(this::admit);
+    }
+    int frames = 0;
+    for (ShmLink link : open) {
+      for (int left = budget; left > 0 && link.receive(inbox); left--) {
+        frames++;
+      }
+    }
+    return frames;
+  }
+
+  private void admit(int peer) {
+    try {
+      link(peer);
+    } catch (UncheckedIOException e) {
+      inbox.onPeerLost(peer, String.valueOf(e.getMessage()));
+    }
+  }
+
+  @Override
+  public boolean needsPoll() {
+    return false;
+  }
+
+  @Override
+  public void prepareSleep() {
+    porch.doorbell().arm();
+  }
+
+  @Override
+  public void sleep() {
+    porch.doorbell().sleep();
+  }
+
+  @Override
+  public void wake() {
+    porch.doorbell().ring();
+  }
+
+  @Override
+  public void close() {
+    for (ShmLink link : open) {
+      link.close();
+    }
+    MemoryFile.unmap(whole, porch.laneOffset(job.size()));
+    porch.close();
+    file.close();
+  }
+}

@@ -1,0 +1,160 @@
+package io.verbena.tcp;
+
+import io.verbena.spi.Link;
+import io.verbena.spi.Memory;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+
+/**
+ * What waits to be written to one connection: a buffer of records, and puts, whose bytes go
+ * straight from their owner's memory. A put goes in pieces, so that frames can pass between them.
+ */
+final class Outbound {
+  private static final int PIECE = 4 << 20;
+
+  private static final class Put {
+    long key;
+    long remote;
+    long local;
+    long left;
+    Link.Completion completion = () -> {};
+  }
+
+  private final Views views;
+  private final ArrayDeque<Put> puts = new ArrayDeque<>();
+  private final ArrayDeque<Put> finished = new ArrayDeque<>();
+  private final ArrayDeque<Put> spares = new ArrayDeque<>();
+  private final ByteBuffer[] headAndPiece = new ByteBuffer[2];
+  private ByteBuffer buffer = ByteBuffer.allocateDirect(Wire.FIRST_BUFFER);
+  private long base = Wire.addressOf(buffer);
+  private int start;
+  private int end;
+
+  /** The bytes of the first put that belong on the wire after {@link #pieceAfter}. */
+  private int pieceLeft;
+
+  private int pieceAfter;
+
+  Outbound(Views views) {
+    this.views = views;
+  }
+
+  int bufferedBytes() {
+    return end - start;
+  }
+
+  boolean isEmpty() {
+    return start == end && puts.isEmpty();
+  }
+
+  /** The address at which a record of this length can be built, or {@link Link#FULL}. */
+  long reserve(int bytes) {
+    return end + bytes <= buffer.capacity() || makeRoom(bytes) ? base + end : Link.FULL;
+  }
+
+  void append(int bytes) {
+    end += bytes;
+  }
+
+  private boolean makeRoom(int bytes) {
+    // Records stay 8-byte aligned, though a write can stop anywhere.
+    int shift = start & -Long.BYTES;
+    int needed = end - shift + bytes;
+    ByteBuffer target = buffer;
+    long targetBase = base;
+    if (buffer.capacity() < Wire.MAX_BUFFER) {
+      target = ByteBuffer.allocateDirect(Math.min(Wire.MAX_BUFFER, 2 * (end + bytes)));
+      targetBase = Wire.addressOf(target);
+    } else if (needed > buffer.capacity() / 2) {
+      return false;
+    }
+
+    Memory.copy(base + shift, targetBase, end - shift);
+    buffer = target;
+    base = targetBase;
+    start -= shift;
+    end -= shift;
+    pieceAfter -= shift;
+    return needed <= buffer.capacity();
+  }
+
+  void put(long key, long remote, long local, long bytes, Link.Completion completion) {
+    Put put = spares.isEmpty() ? new Put() : spares.removeLast();
+    put.key = key;
+    put.remote = remote;
+    put.local = local;
+    put.left = bytes;
+    put.completion = completion;
+    puts.addLast(put);
+  }
+
+  /** Writes until all is out or the socket is full, and tells whether anything went. */
+  boolean write(SocketChannel channel) throws IOException {
+    boolean moved = false;
+    while (!isEmpty()) {
+      if (pieceLeft == 0 && !puts.isEmpty()) {
+        beginPiece(puts.getFirst());
+      }
+      long wanted = pieceLeft > 0 ? pieceAfter - start + pieceLeft : end - start;
+      long written = pieceLeft > 0 ? writeWithPiece(channel) : writeRecords(channel);
+      moved |= written > 0;
+      if (written < wanted) {
+        return moved;
+      }
+    }
+    start = 0;
+    end = 0;
+    return moved;
+  }
+
+  private void beginPiece(Put put) {
+    long header = reserve(Wire.PUT_HEADER);
+    if (header != Link.FULL) {
+      pieceLeft = (int) Math.min(PIECE, put.left);
+      Memory.putInt(header, Wire.PUT);
+      Memory.putInt(header + Wire.LENGTH, pieceLeft);
+      Memory.putLong(header + Wire.KEY, put.key);
+      Memory.putLong(header + Wire.ADDRESS, put.remote);
+      append(Wire.PUT_HEADER);
+      pieceAfter = end;
+    }
+  }
+
+  private int writeRecords(SocketChannel channel) throws IOException {
+    int written = channel.write(buffer.limit(end).position(start));
+    start += written;
+    return written;
+  }
+
+  private long writeWithPiece(SocketChannel channel) throws IOException {
+    Put put = puts.getFirst();
+    headAndPiece[0] = buffer.limit(pieceAfter).position(start);
+    headAndPiece[1] = views.of(put.local, pieceLeft);
+    long written = channel.write(headAndPiece);
+    int ofPiece = (int) written - (buffer.position() - start);
+    start = buffer.position();
+    pieceLeft -= ofPiece;
+    put.local += ofPiece;
+    put.remote += ofPiece;
+    if ((put.left -= ofPiece) == 0) {
+      finished.addLast(puts.removeFirst());
+    }
+    return written;
+  }
+
+  boolean hasCompletions() {
+    return !finished.isEmpty();
+  }
+
+  /** Apart from {@link #write}, because a completion may itself write frames. */
+  int runCompletions() {
+    int count = 0;
+    for (Put put; (put = finished.pollFirst()) != null; count++) {
+      put.completion.onCopied();
+      spares.addLast(put);
+    }
+    return count;
+  }
+}

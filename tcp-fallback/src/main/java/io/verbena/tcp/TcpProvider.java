@@ -1,0 +1,25 @@
+package io.verbena.tcp;
+
+import io.verbena.spi.Heap;
+import io.verbena.spi.Inbox;
+import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Settings;
+import io.verbena.spi.Transport;
+import java.io.IOException;
+
+/** Offers the TCP transport, which needs only the JDK. Any thread may call. */
+public final class TcpProvider implements Transport.Provider {
+  /** For {@link java.util.ServiceLoader}. */
+  public TcpProvider() {}
+
+  @Override
+  public String name() {
+    return "tcp";
+  }
+
+  @Override
+  public Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox)
+      throws IOException {
+    return new TcpTransport(job, inbox);
+  }
+}

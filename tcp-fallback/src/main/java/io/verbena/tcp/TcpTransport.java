@@ -1,0 +1,164 @@
+package io.verbena.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.spi.Inbox;
+import io.verbena.spi.Link;
+import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Transport;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Frames over one TCP connection for each pair of ranks that talk. */
+final class TcpTransport implements Transport {
+  /** Up to so many links, trying to read each is quicker than asking which can be read. */
+  private static final int READ_ALL_LINKS = 4;
+
+  private static final int EAGER = Integer.getInteger("t.teager", 256 << 10);
+
+  private final Inbox inbox;
+  private final Regions regions = new Regions();
+  private final Views views = new Views();
+  private final @Nullable TcpLink[] byPeer;
+  private final Switchboard switchboard;
+
+  // Two selectors, since a sleep holds one while other threads poll.
+  private final Selector sleeper = Selector.open();
+  private final Selector poller = Selector.open();
+
+  private final Consumer<SelectionKey> pollReady = this::pollReady;
+  private TcpLink[] open = {};
+  private int readyBudget;
+  private int readyWork;
+
+  TcpTransport(ProcessManager job, Inbox inbox) throws IOException {
+    this.inbox = inbox;
+    byPeer = new TcpLink[job.size()];
+    switchboard = new Switchboard(job, sleeper::wakeup);
+  }
+
+  @Override
+  public Thresholds thresholds() {
+    return new Thresholds(Wire.FRAGMENT, EAGER, EAGER, Long.MAX_VALUE);
+  }
+
+  @Override
+  public Link link(int peer) {
+    if (byPeer[peer] == null) {
+      switchboard.call(peer);
+    }
+    return linkTo(peer);
+  }
+
+  private TcpLink linkTo(int peer) {
+    TcpLink link = byPeer[peer];
+    if (link == null) {
+      link = new TcpLink(peer, inbox, regions, views);
+      byPeer[peer] = link;
+    }
+    return link;
+  }
+
+  @Override
+  public int poll(int budget) {
+    int work = 0;
+    for (Switchboard.Outcome outcome; (outcome = switchboard.nextOutcome()) != null; work++) {
+      adopt(outcome);
+    }
+    boolean readAll = open.length <= READ_ALL_LINKS;
+    for (TcpLink link : open) {
+      work += link.poll(budget, readAll);
+    }
+    return readAll || budget == 0 ? work : work + pollReadable(budget);
+  }
+
+  private int pollReadable(int budget) {
+    readyBudget = budget;
+    readyWork = 0;
+    try {
+      poller.selectNow(pollReady);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return readyWork;
+  }
+
+  private void pollReady(SelectionKey key) {
+    readyWork += ((TcpLink) requireNonNull(key.attachment())).poll(readyBudget, true);
+  }
+
+  private void adopt(Switchboard.Outcome outcome) {
+    SocketChannel channel = outcome.channel();
+    if (channel == null) {
+      inbox.onPeerLost(outcome.peer(), outcome.failure());
+      return;
+    }
+    TcpLink link = linkTo(outcome.peer());
+    try {
+      channel.register(poller, SelectionKey.OP_READ, link);
+      link.onConnected(channel, channel.register(sleeper, SelectionKey.OP_READ));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    open = Arrays.copyOf(open, open.length + 1);
+    open[open.length - 1] = link;
+  }
+
+  @Override
+  public boolean needsPoll() {
+    for (TcpLink link : open) {
+      if (link.needsPoll()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Peers cannot get, so only what they may write is worth a key. */
+  @Override
+  public long expose(long address, long bytes, boolean writable) {
+    return writable ? regions.add(address, bytes) : NO_KEY;
+  }
+
+  @Override
+  public void conceal(long key) {
+    regions.remove(key);
+  }
+
+  @Override
+  public void prepareSleep() {
+    for (TcpLink link : open) {
+      link.prepareSleep();
+    }
+  }
+
+  @Override
+  public void sleep() {
+    try {
+      sleeper.select(_ -> {});
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void wake() {
+    sleeper.wakeup();
+  }
+
+  @Override
+  public void close() {
+    switchboard.close();
+    Sockets.close(sleeper);
+    Sockets.close(poller);
+    for (TcpLink link : open) {
+      link.close();
+    }
+  }
+}

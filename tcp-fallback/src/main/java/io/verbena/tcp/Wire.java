@@ -1,0 +1,43 @@
+package io.verbena.tcp;
+
+import io.verbena.spi.Link;
+import io.verbena.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+
+/**
+ * The records on a connection, in the ranks' native byte order.
+ *
+ * <pre>
+ * frame: | FRAME (4) | length (4) | frame ... | padding to 8 bytes |
+ * put:   | PUT (4)   | length (4) | key (8) | address (8) | bytes ... |
+ * </pre>
+ */
+final class Wire {
+  static final int FRAME = 1;
+  static final int PUT = 2;
+
+  static final int LENGTH = 4;
+  static final int KEY = 8;
+  static final int ADDRESS = 16;
+  static final int FRAME_HEADER = 8;
+  static final int PUT_HEADER = 24;
+
+  static final int FRAGMENT = Integer.getInteger("t.tfrag", 64 << 10);
+  static final int MAX_FRAME = FRAGMENT + Link.HEADER_ROOM;
+
+  /** Buffers start small, so that a quiet link costs little, and grow to this. */
+  static final int MAX_BUFFER = Integer.getInteger("t.tbuf", 4) * recordBytes(MAX_FRAME);
+
+  static final int FIRST_BUFFER = 4 << 10;
+
+  private Wire() {}
+
+  static int recordBytes(int frameBytes) {
+    return FRAME_HEADER + (int) Memory.alignUp(frameBytes, Long.BYTES);
+  }
+
+  static long addressOf(ByteBuffer direct) {
+    return MemorySegment.ofBuffer(direct.clear()).address();
+  }
+}
