@@ -10,6 +10,11 @@
   <artifactId>verbena-core</artifactId>
   <description>Matching, protocols, packing, windows and progress</description>
 
+  <properties>
+    <!-- The engine compares queues and threads by identity, and yields on purpose. -->
+    <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ReferenceEquality:OFF -Xep:ThreadPriorityCheck:OFF</errorprone.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>

@@ -1,0 +1,163 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.Datatype;
+import io.verbena.Element;
+import io.verbena.ErrorKind;
+import io.verbena.Op;
+import io.verbena.Span;
+import io.verbena.collectives.Plan;
+import io.verbena.collectives.Plans;
+import io.verbena.collectives.Step;
+import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Reducer;
+import io.verbena.memreg.BufferPool;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collective that reduces in native memory: the result's own if that is one run, and otherwise
+ * scratch space. It goes one pass at a time, so scratch space stays small and in cache.
+ */
+final class AllReduce extends Collective {
+  private static final long PASS_BYTES = 512 << 10;
+  private static final List<Element> ELEMENTS = List.of(Element.values());
+
+  private final Plans plans;
+  private Span data = Span.empty();
+  private Span result = Span.empty();
+  private Op op = Op.SUM;
+  private Element element = Element.BYTE;
+  private BufferPool.@Nullable Buffer scratch;
+  private long passStart;
+  private long passBytes;
+  private long work;
+
+  AllReduce(Engine engine, Plans plans) {
+    super(engine);
+    this.plans = plans;
+  }
+
+  AllReduce define(Span data, Span result, Op op) {
+    this.data = data;
+    this.result = result;
+    this.op = requireNonNull(op, "op");
+    require(Checks.writable(result));
+    int mask = data.elementMask();
+    if (data.bytes() != result.bytes() || mask != result.elementMask()) {
+      throw refuse(
+          mask == result.elementMask() ? ErrorKind.COUNT : ErrorKind.TYPE,
+          "the data is " + data + ", but the result is " + result);
+    }
+    element = mask == 0 ? Element.INT : ELEMENTS.get(Integer.numberOfTrailingZeros(mask));
+    if (mask != 0 && !isDefinedOn(data.datatype())) {
+      throw refuse(ErrorKind.OP, op + " is not defined on " + data.datatype());
+    }
+    if (data.shapeOrigin() != result.shapeOrigin()) {
+      require(Checks.apart(data, result));
+    }
+    return this;
+  }
+
+  private boolean isDefinedOn(Datatype type) {
+    if (type.consistsOf(Datatype.FLOAT_COMPLEX) || type.consistsOf(Datatype.DOUBLE_COMPLEX)) {
+      return op == Op.SUM;
+    }
+    return type.elementMask() == element.mask()
+        && !type.consistsOf(Datatype.INT_INT)
+        && !type.consistsOf(Datatype.PACKED)
+        && Reducer.supports(op, element);
+  }
+
+  @Override
+  String describe() {
+    return "allReduce(op=" + op + ")";
+  }
+
+  @Override
+  void prepare() {
+    guard(data);
+    guard(result);
+    scratch = engine.borrow(2 * Math.min(PASS_BYTES, data.bytes()), this);
+  }
+
+  @Override
+  boolean uses(MemorySegment.Scope scope) {
+    return scope.equals(data.closeableScope()) || scope.equals(result.closeableScope());
+  }
+
+  @Override
+  void begin() {
+    beginPass(0);
+    super.begin();
+  }
+
+  private void beginPass(long start) {
+    passStart = start;
+    passBytes = Math.min(PASS_BYTES, data.bytes() - start);
+    long own = result.contiguousAddress();
+    work = own != 0 ? own + start : operands() + passBytes;
+    if (own == 0 || own != data.contiguousAddress()) {
+      Packer.pack(data, start, work, passBytes);
+    }
+  }
+
+  @Override
+  boolean nextPass() {
+    if (result.contiguousAddress() == 0) {
+      Packer.unpack(result, passStart, work, passBytes);
+    }
+    if (passStart + passBytes == data.bytes()) {
+      return false;
+    }
+    beginPass(passStart + passBytes);
+    return true;
+  }
+
+  private long operands() {
+    return requireNonNull(scratch).address();
+  }
+
+  @Override
+  Plan plan() {
+    return plans.allReduce(data.bytes());
+  }
+
+  @Override
+  int elementMask() {
+    return data.elementMask();
+  }
+
+  private long offsetOf(int part) {
+    return plan().start(part, passBytes / element.bytes()) * element.bytes();
+  }
+
+  @Override
+  void locate(Transfer transfer, Step step) {
+    long from = offsetOf(step.firstPart());
+    long address = step.action() == Step.Action.RECEIVE_OPERAND ? operands() : work + from;
+    transfer.over(address, offsetOf(step.endPart()) - from);
+  }
+
+  @Override
+  void reduce(Step step) {
+    long from = offsetOf(step.firstPart());
+    long count = (offsetOf(step.endPart()) - from) / element.bytes();
+    Reducer.reduce(op, element, operands(), work + from, count);
+  }
+
+  @Override
+  void cleanUp() {
+    super.cleanUp();
+    engine.pool.release(requireNonNull(scratch));
+    scratch = null;
+  }
+
+  @Override
+  void forget() {
+    data = Span.empty();
+    result = Span.empty();
+  }
+}

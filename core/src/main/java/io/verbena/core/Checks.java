@@ -1,0 +1,115 @@
+package io.verbena.core;
+
+import static io.verbena.Communicator.ANY_SOURCE;
+import static io.verbena.Communicator.ANY_TAG;
+import static io.verbena.Communicator.NULL_RANK;
+
+import io.verbena.Element;
+import io.verbena.ErrorKind;
+import io.verbena.Span;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Checks of arguments. Each gives its objection, or null; the wording is kept off the hot path. */
+final class Checks {
+  /** Matches every element type. */
+  static final int UNTYPED = Element.BYTE.mask();
+
+  private Checks() {}
+
+  static @Nullable Fault destination(int rank, int tag, int size) {
+    if (!isRank(rank, size) && rank != NULL_RANK) {
+      return badRank(ErrorKind.RANK, "destination", rank, size);
+    }
+    return tag < 0 ? badTag(tag) : null;
+  }
+
+  static @Nullable Fault source(int rank, int tag, int size) {
+    if (rank < NULL_RANK || rank >= size) {
+      return badRank(ErrorKind.RANK, "source", rank, size);
+    }
+    return tag < ANY_TAG ? badTag(tag) : null;
+  }
+
+  static boolean isRank(int rank, int size) {
+    return rank >= 0 && rank < size;
+  }
+
+  static Fault badRank(ErrorKind kind, String role, int rank, int size) {
+    return new Fault(kind, role + " " + rank + " is not a rank: they run from 0 to " + (size - 1));
+  }
+
+  private static Fault badTag(int tag) {
+    return new Fault(ErrorKind.TAG, "tag " + tag + " is not in 0 to " + Integer.MAX_VALUE);
+  }
+
+  static @Nullable Fault writable(Span buffer) {
+    return buffer.isWritableTarget() ? null : unwritable(buffer);
+  }
+
+  private static Fault unwritable(Span buffer) {
+    return buffer.isReadOnly()
+        ? new Fault(ErrorKind.BUFFER, "the buffer of " + buffer + " is read-only")
+        : new Fault(
+            ErrorKind.TYPE, "the elements of " + buffer + " overlap, so none can be filled");
+  }
+
+  static @Nullable Fault apart(Span data, Span buffer) {
+    return data.overlaps(buffer)
+        ? new Fault(ErrorKind.BUFFER, "the data to send and the buffer to fill overlap")
+        : null;
+  }
+
+  /** Whether a message can go into a buffer. */
+  static @Nullable Fault fit(int sentMask, long sentBytes, int bufferMask, long bufferBytes) {
+    if (sentBytes > 0 && bufferBytes > 0 && !agree(sentMask, bufferMask)) {
+      return new Fault(
+          ErrorKind.TYPE,
+          "the message has "
+              + amount(sentMask, sentBytes)
+              + ", but the buffer holds "
+              + amount(bufferMask, bufferBytes));
+    }
+    if (sentBytes <= bufferBytes) {
+      return null;
+    }
+    String room = amount(bufferMask, bufferBytes);
+    if (sentMask == bufferMask) {
+      room = room.substring(0, room.indexOf(' '));
+    }
+    return new Fault(
+        ErrorKind.TRUNCATE,
+        "the message has " + amount(sentMask, sentBytes) + ", but the buffer holds " + room);
+  }
+
+  /** A message may end before a mixed type's later elements, so a subset agrees. */
+  static boolean agree(int sentMask, int bufferMask) {
+    return (sentMask & ~bufferMask) == 0 || ((sentMask | bufferMask) & UNTYPED) != 0;
+  }
+
+  /** Such as "10 INT", or "24 bytes of INT and DOUBLE". */
+  static String amount(int mask, long bytes) {
+    StringJoiner names = new StringJoiner(" and ", bytes + " bytes of ", "");
+    names.setEmptyValue(bytes + " bytes");
+    for (Element element : Element.values()) {
+      if (mask == element.mask()) {
+        return bytes / element.bytes() + " " + element;
+      }
+      if ((mask & element.mask()) != 0) {
+        names.add(element.name());
+      }
+    }
+    return names.toString();
+  }
+
+  static String rankName(int rank) {
+    return rank == NULL_RANK ? "NULL_RANK" : Integer.toString(rank);
+  }
+
+  static String pattern(int source, int tag) {
+    return "source="
+        + (source == ANY_SOURCE ? "ANY_SOURCE" : rankName(source))
+        + ", tag="
+        + (tag == ANY_TAG ? "ANY_TAG" : Integer.toString(tag));
+  }
+}

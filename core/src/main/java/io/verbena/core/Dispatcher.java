@@ -1,0 +1,173 @@
+package io.verbena.core;
+
+import io.verbena.ErrorKind;
+import io.verbena.spi.Inbox;
+import io.verbena.spi.Memory;
+
+/** Reads each frame that arrives, and hands it to whatever waits for it. See {@link Frames}. */
+final class Dispatcher implements Inbox {
+  private final Engine engine;
+
+  Dispatcher(Engine engine) {
+    this.engine = engine;
+  }
+
+  @Override
+  public void onFrame(int source, long frame, int bytes) {
+    long header = Memory.getLong(frame);
+    if (Frames.kind(header) == Frames.EAGER) {
+      onWhole(source, header, Arrival.NO_SEND, frame + Frames.HEADER, bytes - Frames.HEADER);
+    } else {
+      onOtherFrame(engine.peer(source), header, frame, bytes);
+    }
+  }
+
+  @Override
+  public void onPeerLost(int peer, String cause) {
+    engine.breakDown(new Fault(ErrorKind.PEER_LOST, "rank " + peer + " is lost: " + cause));
+  }
+
+  private void onWhole(int source, long header, int sendId, long payload, long length) {
+    Receive receive = matcherOf(header).match(source, Frames.tag(header));
+    if (receive == null) {
+      keepWhole(source, header, sendId, payload, length);
+      return;
+    }
+    if (sendId != Arrival.NO_SEND) {
+      engine.peer(source).tell(Frames.header(Frames.TAKEN, sendId), length);
+    }
+    receive.onWhole(source, header, payload, length);
+  }
+
+  private void keepWhole(int source, long header, int sendId, long payload, long length) {
+    Arrival arrival = engine.unexpected.withRoom(source, header, sendId, length);
+    Memory.copy(payload, arrival.address, length);
+    keep(arrival);
+  }
+
+  private void keep(Arrival arrival) {
+    Matcher matcher = matcherOf(arrival.header);
+    matcher.add(arrival);
+    for (Probe probe = matcher.probes.first(), next; probe != null; probe = next) {
+      next = matcher.probes.after(probe);
+      probe.look(matcher);
+    }
+  }
+
+  private void onOtherFrame(Peer peer, long header, long frame, int bytes) {
+    long payload = frame + Frames.FRAGMENT_PAYLOAD;
+    int fragmentBytes = bytes - Frames.FRAGMENT_PAYLOAD;
+    long first = word(frame, 1);
+    switch (Frames.kind(header)) {
+      case Frames.EAGER_SYNCHRONOUS ->
+          onWhole(peer.rank, header, (int) first, Frames.word(frame, 2), bytes - 2 * Long.BYTES);
+      case Frames.EAGER_FIRST -> {
+        onFirstFragment(peer, header, first);
+        onEagerFragment(peer, payload, fragmentBytes);
+      }
+      case Frames.EAGER_NEXT -> onEagerFragment(peer, payload, fragmentBytes);
+      case Frames.OFFER -> onOffer(peer, header, frame);
+      case Frames.REQUEST ->
+          sendOf(header)
+              .onRequest(
+                  (int) first, word(frame, 2), word(frame, 3), word(frame, 4), word(frame, 5));
+      case Frames.DATA -> receiveOf(header).onFragment(payload, fragmentBytes);
+      case Frames.PLACED -> receiveOf(header).settle(first);
+      case Frames.TAKEN -> sendOf(header).settle(first);
+      default -> onRareFrame(peer, header, frame);
+    }
+  }
+
+  private void onRareFrame(Peer peer, long header, long frame) {
+    switch (Frames.kind(header)) {
+      case Frames.WITHDRAW -> onWithdraw(peer, header, (int) word(frame, 1));
+      case Frames.WITHDRAWN -> sendOf(header).completeCancelled();
+      case Frames.THROTTLE -> peer.setThrottled(true);
+      case Frames.RESUME -> peer.setThrottled(false);
+      case Frames.PUT, Frames.GET ->
+          engine
+              .windows
+              .get(Frames.context(header))
+              .serve(peer, header, word(frame, 1), word(frame, 2));
+      default -> onPeerLost(peer.rank, "it sent a frame of unknown kind " + Frames.kind(header));
+    }
+  }
+
+  private void onFirstFragment(Peer peer, long header, long length) {
+    peer.assembled = 0;
+    Receive receive = matcherOf(header).match(peer.rank, Frames.tag(header));
+    if (receive == null) {
+      peer.assembling = engine.unexpected.withRoom(peer.rank, header, Arrival.NO_SEND, length);
+    } else if (receive.accept(peer.rank, header, length)) {
+      receive.expectFragments(0);
+      peer.filling = receive;
+    }
+  }
+
+  private void onEagerFragment(Peer peer, long payload, int bytes) {
+    Receive receive = peer.filling;
+    Arrival arrival = peer.assembling;
+    if (receive != null) {
+      if (receive.unsettled == bytes) {
+        peer.filling = null;
+      }
+      receive.onFragment(payload, bytes);
+    } else if (arrival != null) {
+      Memory.copy(payload, arrival.address + peer.assembled, bytes);
+      if ((peer.assembled += bytes) == arrival.length) {
+        peer.assembling = null;
+        onAssembled(arrival);
+      }
+    }
+  }
+
+  /** Its receive may have been posted while its fragments came in. */
+  private void onAssembled(Arrival arrival) {
+    Receive receive = matcherOf(arrival.header).match(arrival.source, arrival.tag());
+    if (receive == null) {
+      keep(arrival);
+    } else {
+      receive.take(arrival);
+    }
+  }
+
+  private void onOffer(Peer peer, long header, long frame) {
+    int sendId = (int) word(frame, 1);
+    long length = word(frame, 2);
+    long key = word(frame, 3);
+    long address = word(frame, 4);
+    Receive receive = matcherOf(header).match(peer.rank, Frames.tag(header));
+    if (receive == null) {
+      keep(engine.unexpected.offer(peer.rank, header, sendId, length, key, address));
+    } else {
+      receive.onOffer(peer, header, sendId, length, key, address);
+    }
+  }
+
+  /** If the message was matched meanwhile, the send hears of that instead. */
+  private void onWithdraw(Peer peer, long header, int sendId) {
+    Matcher matcher = matcherOf(header);
+    Arrival arrival = matcher.findSend(peer.rank, Frames.tag(header), sendId);
+    if (arrival != null) {
+      matcher.remove(arrival);
+      engine.unexpected.release(arrival);
+      peer.tell(Frames.header(Frames.WITHDRAWN, sendId), 0);
+    }
+  }
+
+  private Matcher matcherOf(long header) {
+    return engine.matcher(Frames.context(header));
+  }
+
+  private Send sendOf(long header) {
+    return (Send) engine.inFlight.get(Frames.id(header));
+  }
+
+  private Receive receiveOf(long header) {
+    return (Receive) engine.inFlight.get(Frames.id(header));
+  }
+
+  private static long word(long frame, int index) {
+    return Memory.getLong(Frames.word(frame, index));
+  }
+}

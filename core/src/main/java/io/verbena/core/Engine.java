@@ -1,0 +1,259 @@
+package io.verbena.core;
+
+import io.verbena.ErrorKind;
+import io.verbena.memreg.BufferPool;
+import io.verbena.spi.Heap;
+import io.verbena.spi.Link;
+import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Setting;
+import io.verbena.spi.Settings;
+import io.verbena.spi.Transport;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's shared state, and the progress that moves it. All of it is guarded by {@link #lock}.
+ */
+final class Engine {
+  /** How many frames of a peer to take when no one message is awaited. */
+  static final int BATCH = 64;
+
+  /** A rank that only sends polls after so much, to hear if it is throttled. */
+  private static final long SENT_PER_POLL = 256 << 10;
+
+  /** Stands in for a link that could not be opened, until the engine has gone down. */
+  private static final Link DEAD_LINK =
+      new Link() {
+        @Override
+        public long claim(int bytes) {
+          return FULL;
+        }
+
+        @Override
+        public void commit() {
+          throw new IllegalStateException("nothing was claimed");
+        }
+      };
+
+  final int rank;
+  final int size;
+  final Helper helper = new Helper(this);
+  final EngineLock lock = new EngineLock(helper::onProgramLeaving);
+  final InFlight inFlight = new InFlight();
+  final Lifetimes lifetimes = new Lifetimes(this);
+  final Windows windows = new Windows();
+  final Waiting waiting;
+  final RequestSets requestSets = new RequestSets(this);
+  final Heap heap;
+  final BufferPool pool;
+  final Unexpected unexpected;
+  final BufferedSends bufferedSends;
+  final Transport transport;
+
+  final int fragment;
+  final int eagerFragment;
+  final long eagerLimit;
+  final long exposedEagerLimit;
+  final long sharedCopyFrom;
+
+  /** Once set, every operation has completed and none can start. */
+  @Nullable Fault downBecause;
+
+  /** Counts what chores get done, so that waiters can tell progress from a stall. */
+  int moved;
+
+  private final Dispatcher dispatcher = new Dispatcher(this);
+  private final @Nullable Peer[] peers;
+  private @Nullable Matcher[] matchers = {new Matcher(), new Matcher()};
+  private final Fifo<Peer> peersWithBacklog = new Fifo<>();
+  private final Fifo<Collective> readyCollectives = new Fifo<>();
+  private final AtomicInteger polls = new AtomicInteger();
+  private @Nullable Loopback loopback;
+  private @Nullable Fault breakdown;
+  private boolean hasChores;
+  private long sentSincePoll;
+
+  Engine(ProcessManager job, Settings settings, Heap heap) {
+    rank = job.rank();
+    size = job.size();
+    this.heap = heap;
+    peers = new Peer[size];
+    waiting = new Waiting(this, size > Runtime.getRuntime().availableProcessors());
+    pool = new BufferPool(heap);
+    unexpected = new Unexpected(this, settings.bytes(Setting.UNEXPECTED_LIMIT));
+    bufferedSends = new BufferedSends(this, settings.bytes(Setting.BUFFER_LIMIT));
+    transport = Transports.open(job, settings, heap, dispatcher);
+    Transport.Thresholds thresholds = transport.thresholds();
+    long chosenLimit = settings.bytes(Setting.EAGER_LIMIT);
+    fragment = thresholds.fragment();
+    eagerFragment = Integer.getInteger("t.efrag", fragment);
+    eagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.eager();
+    exposedEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.exposedEager();
+    sharedCopyFrom = thresholds.sharedCopy();
+  }
+
+  Peer peer(int peerRank) {
+    Peer peer = peers[peerRank];
+    return peer != null ? peer : connect(peerRank);
+  }
+
+  private Peer connect(int peerRank) {
+    Link link;
+    try {
+      link = peerRank == rank ? openLoopback() : transport.link(peerRank);
+    } catch (UncheckedIOException e) {
+      dispatcher.onPeerLost(peerRank, String.valueOf(e.getMessage()));
+      link = DEAD_LINK;
+    }
+    Peer peer = new Peer(this, peerRank, link);
+    peers[peerRank] = peer;
+    return peer;
+  }
+
+  private Link openLoopback() {
+    loopback = new Loopback(this);
+    return loopback;
+  }
+
+  Matcher matcher(int context) {
+    Matcher matcher = context < matchers.length ? matchers[context] : null;
+    return matcher != null ? matcher : addMatcher(context);
+  }
+
+  private Matcher addMatcher(int context) {
+    if (context >= matchers.length) {
+      matchers = Arrays.copyOf(matchers, 2 * context);
+    }
+    Matcher matcher = new Matcher();
+    matchers[context] = matcher;
+    return matcher;
+  }
+
+  void requireUp(String call) {
+    if (downBecause != null) {
+      throw downBecause.inCall(rank, call);
+    }
+  }
+
+  /** Scratch memory for a call, which fails that call if there is none. */
+  BufferPool.Buffer borrow(long bytes, Operation borrower) {
+    try {
+      return pool.take(bytes);
+    } catch (OutOfMemoryError e) {
+      throw borrower.refuse(ErrorKind.NO_MEMORY, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Moves what can be moved, and gives zero if that was nothing. */
+  int progress(int budget) {
+    if (downBecause != null) {
+      return 0;
+    }
+    polls.setOpaque(polls.getPlain() + 1);
+    int work;
+    try {
+      work = transport.poll(budget);
+      if (hasChores) {
+        work += doChores();
+      }
+    } catch (RuntimeException | Error e) {
+      return crash(e);
+    }
+    return work;
+  }
+
+  /** A protocol was cut short, so nothing can be trusted to complete. */
+  private int crash(Throwable cause) {
+    ErrorKind kind = cause instanceof OutOfMemoryError ? ErrorKind.NO_MEMORY : ErrorKind.CLOSED;
+    shutDown(new Fault(kind, "communication broke down: " + cause, cause));
+    return 1;
+  }
+
+  private int doChores() {
+    if (breakdown != null) {
+      shutDown(breakdown);
+      return 1;
+    }
+    moved = loopback == null ? 0 : loopback.drain(dispatcher);
+    for (Collective ready; (ready = readyCollectives.first()) != null; moved++) {
+      readyCollectives.remove(ready);
+      ready.advance();
+    }
+    for (Peer peer = peersWithBacklog.first(), next; peer != null; peer = next) {
+      next = peersWithBacklog.after(peer);
+      if (peer.pump()) {
+        peersWithBacklog.remove(peer);
+      }
+    }
+    hasChores =
+        breakdown != null
+            || !peersWithBacklog.isEmpty()
+            || !readyCollectives.isEmpty()
+            || (loopback != null && !loopback.isEmpty());
+    return breakdown != null ? 1 : moved;
+  }
+
+  void noteChores() {
+    hasChores = true;
+  }
+
+  void schedule(Peer peer) {
+    if (peer.fifo == null) {
+      peersWithBacklog.add(peer);
+    }
+    noteChores();
+  }
+
+  void schedule(Collective collective) {
+    if (collective.fifo == null) {
+      readyCollectives.add(collective);
+    }
+    noteChores();
+  }
+
+  /** Called after a send of the program's, which may be all that it ever does. */
+  void afterSend(long bytes) {
+    if ((sentSincePoll += bytes + Unexpected.OVERHEAD) > SENT_PER_POLL) {
+      sentSincePoll = 0;
+      progress(1);
+    }
+  }
+
+  /** Called as the program turns to waiting, which ends any burst of sends. */
+  void releaseHeldFrames() {
+    if (transport.needsPoll()) {
+      progress(0);
+    }
+  }
+
+  boolean hasWorkAtHand() {
+    return downBecause == null && (hasChores || transport.needsPoll());
+  }
+
+  /** May be read without the lock. */
+  int pollsSoFar() {
+    return polls.getOpaque();
+  }
+
+  /** Takes the engine down as soon as no protocol is half-way through a step. */
+  void breakDown(Fault cause) {
+    if (breakdown == null) {
+      breakdown = cause;
+    }
+    noteChores();
+  }
+
+  void shutDown(Fault cause) {
+    if (downBecause != null) {
+      return;
+    }
+    downBecause = cause;
+    for (Operation operation : inFlight.snapshot()) {
+      if (operation.isPending()) {
+        operation.fail(cause);
+      }
+    }
+  }
+}

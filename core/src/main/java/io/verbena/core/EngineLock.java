@@ -1,0 +1,160 @@
+package io.verbena.core;
+
+import io.verbena.memreg.Host;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's one lock, which costs its usual caller two plain stores. Not reentrant.
+ *
+ * <p>An atomic instruction would wait for earlier stores to reach the peer's cache. So a thread
+ * that takes the mutex many times in a row gets the bias: it marks itself inside, then checks that
+ * it still has the bias, with no fence between. Any other thread takes the mutex, removes the bias,
+ * fences all threads at once, and waits for the mark to clear.
+ */
+final class EngineLock {
+  private static final int TURNS_FOR_BIAS = 32;
+  private static final int SPINS = 200;
+  private static final long NAP_NANOS = 20_000;
+  private static final VarHandle BIAS = field(EngineLock.class, "bias", Bias.class);
+  private static final VarHandle INSIDE = field(Bias.class, "inside", boolean.class);
+
+  /** Each thread has a mark of its own, since one that just lost the bias may still write it. */
+  private static final class Bias {
+    final @Nullable Thread thread;
+
+    @SuppressWarnings("UnusedVariable") // Reached through INSIDE.
+    boolean inside;
+
+    Bias(@Nullable Thread thread) {
+      this.thread = thread;
+    }
+  }
+
+  private static final Bias NOBODY = new Bias(null);
+
+  private final ReentrantLock mutex = new ReentrantLock();
+  private final AtomicInteger contenders = new AtomicInteger();
+  private final Runnable beforeUnlock;
+
+  @SuppressWarnings("UnusedVariable") // Reached through BIAS.
+  private Bias bias = NOBODY;
+
+  private Bias latestBias = NOBODY;
+  private volatile boolean biasAllowed;
+  private boolean heldByMutex;
+  private @Nullable Thread previous;
+  private int turns;
+
+  /**
+   * @param beforeUnlock runs whenever a caller of {@link #exit} is about to release the mutex
+   */
+  EngineLock(Runnable beforeUnlock) {
+    this.beforeUnlock = beforeUnlock;
+  }
+
+  private static VarHandle field(Class<?> owner, String name, Class<?> type) {
+    try {
+      return MethodHandles.lookup().findVarHandle(owner, name, type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(name, e);
+    }
+  }
+
+  /** Slow, so it is left to a background thread. Until then the lock is a plain mutex. */
+  void allowBias() {
+    biasAllowed = Host.enableFenceOfAllThreads();
+  }
+
+  void enter() {
+    Bias mine = (Bias) BIAS.getOpaque(this);
+    if (mine.thread == Thread.currentThread()) {
+      INSIDE.setOpaque(mine, true);
+      if ((Bias) BIAS.getAcquire(this) == mine) {
+        return;
+      }
+      INSIDE.setRelease(mine, false);
+    }
+    enterByMutex();
+  }
+
+  void exit() {
+    if (heldByMutex) {
+      exitByMutex();
+    } else {
+      INSIDE.setRelease(latestBias, false);
+    }
+  }
+
+  @SuppressWarnings("LockNotBeforeTry")
+  private void enterByMutex() {
+    contenders.incrementAndGet();
+    int spins = SPINS;
+    while (spins > 0 && (mutex.isLocked() || !mutex.tryLock())) {
+      Thread.onSpinWait();
+      spins--;
+    }
+    if (spins == 0) {
+      mutex.lock();
+    }
+    if (isBiased()) {
+      revoke();
+    }
+    contenders.decrementAndGet();
+    heldByMutex = true;
+  }
+
+  private void revoke() {
+    BIAS.setVolatile(this, NOBODY);
+    Host.fenceAllThreads();
+    for (int spins = 0; (boolean) INSIDE.getAcquire(latestBias); spins++) {
+      if (spins < SPINS) {
+        Thread.onSpinWait();
+      } else {
+        LockSupport.parkNanos(NAP_NANOS);
+      }
+    }
+    turns = 0;
+  }
+
+  private void exitByMutex() {
+    Thread current = Thread.currentThread();
+    turns = current.equals(previous) ? turns + 1 : 0;
+    previous = current;
+    if (turns >= TURNS_FOR_BIAS && biasAllowed && !isWanted()) {
+      if (!current.equals(latestBias.thread)) {
+        latestBias = new Bias(current);
+      }
+      BIAS.setRelease(this, latestBias);
+    }
+    try {
+      beforeUnlock.run();
+    } finally {
+      exitInBackground();
+    }
+  }
+
+  /** The exit of a thread that must never get the bias. */
+  void exitInBackground() {
+    heldByMutex = false;
+    mutex.unlock();
+  }
+
+  /** Whether another thread is waiting to enter. */
+  boolean isWanted() {
+    return contenders.getOpaque() != 0;
+  }
+
+  boolean isBiased() {
+    return (Bias) BIAS.getOpaque(this) != NOBODY;
+  }
+
+  /** A guess, from outside the lock. */
+  boolean seemsHeld() {
+    return mutex.isLocked() || (boolean) INSIDE.getOpaque((Bias) BIAS.getAcquire(this));
+  }
+}

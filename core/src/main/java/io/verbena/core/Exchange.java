@@ -1,0 +1,101 @@
+package io.verbena.core;
+
+import io.verbena.Communicator;
+import io.verbena.SendMode;
+import io.verbena.Span;
+import io.verbena.Status;
+import org.jspecify.annotations.Nullable;
+
+/** A send and a receive that run together. */
+final class Exchange extends Operation implements Operation.Owner {
+  private final Send send;
+  private final Receive receive;
+  private Span data = Span.empty();
+  private int destination;
+  private int sendTag;
+  private boolean replaces;
+  private int running;
+
+  Exchange(Engine engine) {
+    super(engine);
+    send = new Send(engine);
+    receive = new Receive(engine);
+    send.owner = this;
+    receive.owner = this;
+  }
+
+  /** With no data, it sends what the buffer holds and receives in its place. */
+  Exchange define(
+      int context,
+      @Nullable Span data,
+      int destination,
+      int sendTag,
+      Span buffer,
+      int source,
+      int tag) {
+    replaces = data == null;
+    this.data = data == null ? buffer : data;
+    this.destination = destination;
+    this.sendTag = sendTag;
+    receive.define(context, buffer, source, tag);
+    send.define(context, this.data, destination, sendTag, SendMode.STANDARD);
+    if (data != null && destination != Communicator.NULL_RANK && source != Communicator.NULL_RANK) {
+      require(Checks.apart(data, buffer));
+    }
+    return this;
+  }
+
+  @Override
+  String describe() {
+    return "%s(destination=%s, sendTag=%d, %s)"
+        .formatted(
+            replaces ? "sendReceiveReplace" : "sendReceive",
+            Checks.rankName(destination),
+            sendTag,
+            Checks.pattern(receive.source, receive.tag));
+  }
+
+  @Override
+  void prepare() {
+    receive.prepare();
+    if (replaces && destination != Communicator.NULL_RANK) {
+      send.overCopyOf(data);
+    } else {
+      send.prepare();
+    }
+  }
+
+  @Override
+  void begin() {
+    running = 2;
+    send.launchPrepared();
+    receive.launchPrepared();
+  }
+
+  @Override
+  public void onDone(Operation part) {
+    if (fault == null) {
+      fault = part.fault;
+    }
+    if (--running == 0 && isPending()) {
+      complete();
+    }
+  }
+
+  @Override
+  boolean isCancellable() {
+    return false;
+  }
+
+  @Override
+  Status fill(Status status) {
+    return receive.fill(status);
+  }
+
+  @Override
+  void forget() {
+    data = Span.empty();
+    send.forget();
+    receive.forget();
+  }
+}

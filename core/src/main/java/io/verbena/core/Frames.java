@@ -1,0 +1,97 @@
+package io.verbena.core;
+
+import io.verbena.spi.Link;
+
+/**
+ * What ranks say to each other. A frame is a header and some 64-bit words, then any payload.
+ *
+ * <pre>
+ * header: | tag, or a transfer's id (32) | context (16) | element mask (8) | kind (8) |
+ * </pre>
+ */
+final class Frames {
+  /** A whole message: payload. */
+  static final int EAGER = 0;
+
+  /** A whole message whose sender waits for {@link #TAKEN}: send id, payload. */
+  static final int EAGER_SYNCHRONOUS = 1;
+
+  /** The start of a message: length, payload. Its rest comes before the peer's next message. */
+  static final int EAGER_FIRST = 2;
+
+  static final int EAGER_NEXT = 3;
+
+  /** A message that waits for its receive: send id, length, key, address. */
+  static final int OFFER = 4;
+
+  /** Asks the send for a range of its bytes: receive id, from, to, key, address. */
+  static final int REQUEST = 5;
+
+  /** The next bytes of the range that the receive asked for. */
+  static final int DATA = 6;
+
+  /** Tells the receive that so many bytes were written to its memory: bytes. */
+  static final int PLACED = 7;
+
+  /** Tells the send that so many bytes need nothing more from it: bytes. */
+  static final int TAKEN = 8;
+
+  /** Asks to drop an unmatched message, named by its own header: send id. */
+  static final int WITHDRAW = 9;
+
+  static final int WITHDRAWN = 10;
+
+  /** From now on offer every message, and send none eagerly. */
+  static final int THROTTLE = 11;
+
+  static final int RESUME = 12;
+
+  /** The next message on this window's context belongs in the window: offset, length. */
+  static final int PUT = 13;
+
+  /** Asks for a message with this part of the window: offset, length. */
+  static final int GET = 14;
+
+  static final int HEADER = Long.BYTES;
+
+  /** Where the payload of a fragment starts. On shared memory that is the start of a cache line. */
+  static final int FRAGMENT_PAYLOAD = Link.HEADER_ROOM;
+
+  static final int MAX_CONTEXT = 0xffff;
+
+  private Frames() {}
+
+  /** The header of a message, as {@link #EAGER}. Or it with another kind to change that. */
+  static long envelope(int context, int tag, int elementMask) {
+    return (long) tag << 32 | (long) context << 16 | (long) elementMask << 8;
+  }
+
+  static long header(int kind, int id) {
+    return (long) id << 32 | kind;
+  }
+
+  static int kind(long header) {
+    return (int) header & 0xff;
+  }
+
+  static int elementMask(long header) {
+    return (int) header >>> 8 & 0xff;
+  }
+
+  static int context(long header) {
+    return (int) header >>> 16;
+  }
+
+  static int tag(long header) {
+    return (int) (header >>> 32);
+  }
+
+  static int id(long header) {
+    return tag(header);
+  }
+
+  /** The address of a frame's word, counting the header as word 0. */
+  static long word(long frame, int index) {
+    return frame + (long) index * Long.BYTES;
+  }
+}

@@ -1,0 +1,60 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every pending operation, by id. It also keeps their buffers reachable. */
+final class InFlight {
+  private static final int SHRINK_ABOVE = 1 << 16;
+
+  private @Nullable Operation[] operations = {};
+
+  /** A stack of unused ids, whose top is at {@link #count}. */
+  private int[] unused = {};
+
+  private int count;
+
+  int add(Operation operation) {
+    if (count == unused.length) {
+      grow();
+    }
+    int id = unused[count++];
+    operations[id] = operation;
+    return id;
+  }
+
+  private void grow() {
+    int capacity = Math.max(16, 2 * count);
+    operations = Arrays.copyOf(operations, capacity);
+    unused = new int[capacity];
+    Arrays.setAll(unused, id -> id);
+  }
+
+  void remove(int id) {
+    operations[id] = null;
+    unused[--count] = id;
+    if (count == 0 && unused.length > SHRINK_ABOVE) {
+      operations = new Operation[0];
+      unused = new int[0];
+    }
+  }
+
+  Operation get(int id) {
+    return requireNonNull(operations[id]);
+  }
+
+  List<Operation> snapshot() {
+    List<Operation> all = new ArrayList<>(count);
+    for (int id = 0; all.size() < count; id++) {
+      Operation operation = operations[id];
+      if (operation != null) {
+        all.add(operation);
+      }
+    }
+    return all;
+  }
+}

@@ -1,0 +1,172 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.ErrorKind;
+import io.verbena.MpiException;
+import io.verbena.Span;
+import io.verbena.memreg.HeapArena;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.agrona.collections.Long2LongHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the program's native memory valid while the engine and its peers use it by address.
+ *
+ * <p>It adds a clean-up action to each scope that can be closed. The action stops or finishes the
+ * operations on that scope before it lets the close go on. The JDK frees memory by clean-up actions
+ * too, and runs the newest first, so an action protects what was allocated before it. That is why a
+ * scope of the JDK's gets a further action for each range that none is known to cover.
+ */
+final class Lifetimes {
+  private static final class Watch {
+    final MemorySegment.Scope scope;
+
+    /** Set if it is the library's own arena, which frees nothing until all actions have run. */
+    final @Nullable Arena own;
+
+    final Long2LongHashMap coveredEnds = new Long2LongHashMap(0);
+    long recentStart;
+    long recentEnd;
+
+    Watch(MemorySegment.Scope scope, @Nullable Arena own) {
+      this.scope = scope;
+      this.own = own;
+    }
+  }
+
+  /** Only there because the JDK takes a scope in the form of an arena. */
+  private record ScopeOf(MemorySegment.Scope scope) implements Arena {
+    @Override
+    public MemorySegment allocate(long bytes, long alignment) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void close() {
+      throw new UnsupportedOperationException();
+    }
+  }
+
+  private static final Fault CLOSED = new Fault(ErrorKind.BUFFER, "the buffer's arena is closed");
+  private static final Fault CLOSED_IN_FLIGHT =
+      new Fault(ErrorKind.BUFFER, "the buffer's arena was closed while it was in flight");
+
+  private final Engine engine;
+  private final Map<MemorySegment.Scope, Watch> watches = new IdentityHashMap<>();
+  private Watch recent = new Watch(Arena.global().scope(), null);
+
+  Lifetimes(Engine engine) {
+    this.engine = engine;
+  }
+
+  Arena openArena() {
+    Arena arena = new HeapArena(engine.heap);
+    Watch watch = new Watch(arena.scope(), arena);
+    watches.put(arena.scope(), watch);
+    addAction(watch.scope);
+    return arena;
+  }
+
+  /** The library's arenas that are still open. */
+  List<Arena> openArenas() {
+    List<Arena> arenas = new ArrayList<>();
+    for (Watch watch : watches.values()) {
+      if (watch.own != null) {
+        arenas.add(watch.own);
+      }
+    }
+    return arenas;
+  }
+
+  /** If there is none, the memory stays valid until the operation about to start has completed. */
+  @Nullable Fault objectionTo(Span span) {
+    MemorySegment.Scope scope = span.closeableScope();
+    return scope == null ? null : objectionTo(span, scope);
+  }
+
+  private @Nullable Fault objectionTo(Span span, MemorySegment.Scope scope) {
+    if (!scope.isAlive()) {
+      return CLOSED;
+    }
+    Watch watch = recent.scope == scope ? recent : watches.get(scope);
+    if (watch != null && watch.own != null) {
+      recent = watch;
+      return null;
+    }
+    return cover(requireNonNull(span.nativeSegment()), watch);
+  }
+
+  private @Nullable Fault cover(MemorySegment segment, @Nullable Watch known) {
+    if (!segment.isAccessibleBy(Thread.currentThread())) {
+      return new Fault(ErrorKind.BUFFER, "the buffer's arena is confined to another thread");
+    }
+    Watch watch = known != null ? known : new Watch(segment.scope(), null);
+    long start = segment.address();
+    long end = start + segment.byteSize();
+    if (start < watch.recentStart || end > watch.recentEnd) {
+      if (watch.coveredEnds.get(start) < end) {
+        try {
+          addAction(watch.scope);
+        } catch (IllegalStateException closedJustNow) {
+          return CLOSED;
+        }
+        watch.coveredEnds.put(start, end);
+        watches.put(watch.scope, watch);
+      }
+      watch.recentStart = start;
+      watch.recentEnd = end;
+    }
+    recent = watch;
+    return null;
+  }
+
+  @SuppressWarnings({"restricted", "CheckReturnValue"})
+  private void addAction(MemorySegment.Scope scope) {
+    MemorySegment.NULL.reinterpret(new ScopeOf(scope), _ -> onClose(scope));
+  }
+
+  private void onClose(MemorySegment.Scope scope) {
+    engine.lock.enter();
+    try {
+      if (watches.remove(scope) != null) {
+        settleOperationsOn(scope);
+      }
+    } finally {
+      engine.lock.exit();
+    }
+  }
+
+  private void settleOperationsOn(MemorySegment.Scope scope) {
+    List<Operation> users = engine.inFlight.snapshot();
+    users.removeIf(operation -> !operation.uses(scope));
+    if (users.isEmpty()) {
+      return;
+    }
+    MpiException mistake = users.getFirst().explain(CLOSED_IN_FLIGHT);
+    for (Operation user : users) {
+      if (user.isPending()) {
+        user.fault = CLOSED_IN_FLIGHT;
+        if (!user.mustFinish) {
+          user.withdraw();
+        }
+      }
+    }
+    // The object of a blocking call is reused, so being pending does not tell that it is the same.
+    engine.waiting.await(
+        () -> {
+          while (!users.isEmpty()
+              && !(users.getLast().isPending() && users.getLast().uses(scope))) {
+            users.removeLast();
+          }
+          return users.isEmpty();
+        },
+        Waiting.FOREVER);
+    throw mistake;
+  }
+}

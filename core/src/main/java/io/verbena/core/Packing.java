@@ -1,0 +1,69 @@
+package io.verbena.core;
+
+import io.verbena.ErrorKind;
+import io.verbena.Span;
+import io.verbena.core.pack.Packer;
+import io.verbena.memreg.BufferPool;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
+/** The program's own pack and unpack: a copy between a typed span and a span of bytes. */
+final class Packing {
+  private static final int CHUNK = 16 << 10;
+
+  private Packing() {}
+
+  /** Copies all of {@code typed} to or from a position, and gives the position after it. */
+  static long copy(
+      Engine engine, String call, Span typed, Span packed, long position, boolean packs) {
+    Span from = packs ? typed : packed;
+    Span to = packs ? packed : typed;
+    engine.lock.enter();
+    try {
+      Fault objection = objection(engine, typed, packed, position, to);
+      if (objection != null) {
+        throw objection.inCall(engine.rank, call + "(position=" + position + ")");
+      }
+      copy(engine.pool, from, packs ? 0 : position, to, packs ? position : 0, typed.bytes());
+      return position + typed.bytes();
+    } finally {
+      engine.lock.exit();
+    }
+  }
+
+  private static @Nullable Fault objection(
+      Engine engine, Span typed, Span packed, long position, Span target) {
+    if (packed.elementMask() != Checks.UNTYPED) {
+      return new Fault(
+          ErrorKind.TYPE, "packed data must be BYTE or PACKED, not " + packed.datatype());
+    }
+    if (position < 0 || typed.bytes() > packed.bytes() - position) {
+      return new Fault(
+          position < 0 ? ErrorKind.COUNT : ErrorKind.TRUNCATE,
+          "%s take %d bytes, which do not fit at position %d of %d"
+              .formatted(typed, typed.bytes(), position, packed.bytes()));
+    }
+    Fault objection = engine.downBecause != null ? engine.downBecause : Checks.writable(target);
+    objection = objection != null ? objection : engine.lifetimes.objectionTo(typed);
+    return objection != null ? objection : engine.lifetimes.objectionTo(packed);
+  }
+
+  private static void copy(
+      BufferPool pool, Span from, long fromAt, Span to, long toAt, long bytes) {
+    if (to.contiguousAddress() != 0) {
+      Packer.pack(from, fromAt, to.contiguousAddress() + toAt, bytes);
+    } else if (from.contiguousAddress() != 0) {
+      Packer.unpack(to, toAt, from.contiguousAddress() + fromAt, bytes);
+    } else {
+      BufferPool.Buffer chunk = pool.take(CHUNK);
+      for (long done = 0; done < bytes; done += CHUNK) {
+        long length = Math.min(CHUNK, bytes - done);
+        Packer.pack(from, fromAt + done, chunk.address(), length);
+        Packer.unpack(to, toAt + done, chunk.address(), length);
+      }
+      pool.release(chunk);
+    }
+    Reference.reachabilityFence(from);
+    Reference.reachabilityFence(to);
+  }
+}

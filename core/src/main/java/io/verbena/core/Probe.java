@@ -1,0 +1,75 @@
+package io.verbena.core;
+
+import io.verbena.Communicator;
+import io.verbena.Status;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for a message without receiving it. A matched probe also takes it out of matching. */
+final class Probe extends Operation {
+  private int context;
+  private int source;
+  private int tag;
+  private boolean claims;
+  private final Status found = new Status();
+  private @Nullable Arrival claimed;
+
+  Probe(Engine engine) {
+    super(engine);
+  }
+
+  Probe define(int context, int source, int tag, boolean claims) {
+    this.context = context;
+    this.source = source;
+    this.tag = tag;
+    this.claims = claims;
+    claimed = null;
+    require(Checks.source(source, tag, engine.size));
+    return this;
+  }
+
+  @Override
+  String describe() {
+    return (claims ? "matchedProbe(" : "probe(") + Checks.pattern(source, tag) + ")";
+  }
+
+  @Override
+  void begin() {
+    if (source == Communicator.NULL_RANK) {
+      found.set(source, Communicator.ANY_TAG, 0, false);
+      complete();
+      return;
+    }
+    Matcher matcher = engine.matcher(context);
+    matcher.probes.add(this);
+    look(matcher);
+  }
+
+  /** Completes if a message matches. */
+  void look(Matcher matcher) {
+    Arrival arrival = matcher.find(source, tag);
+    if (arrival != null) {
+      found.set(arrival.source, arrival.tag(), arrival.length, false);
+      if (claims) {
+        matcher.remove(arrival);
+        claimed = arrival;
+      }
+      matcher.probes.remove(this);
+      complete();
+    }
+  }
+
+  ClaimedMessage message() {
+    return new ClaimedMessage(engine, context, claimed, fill(new Status()));
+  }
+
+  @Override
+  void withdraw() {
+    engine.matcher(context).probes.remove(this);
+    completeCancelled();
+  }
+
+  @Override
+  Status fill(Status status) {
+    return status.set(found.source(), found.tag(), found.bytes(), false);
+  }
+}

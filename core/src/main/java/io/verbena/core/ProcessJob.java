@@ -1,0 +1,85 @@
+package io.verbena.core;
+
+import io.verbena.ErrorKind;
+import io.verbena.MpiException;
+import io.verbena.Program;
+import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Settings;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ServiceLoader;
+import java.util.concurrent.locks.LockSupport;
+
+/** This process as one rank, which ends the whole job when it fails. */
+final class ProcessJob implements Thread.UncaughtExceptionHandler {
+  /** A lost peer is a consequence. This is time for the process manager to name the cause. */
+  private static final long CAUSE_NANOS = 1_000_000_000;
+
+  private final ProcessManager manager;
+  private final Membership membership;
+  private final Thread.UncaughtExceptionHandler previous =
+      Thread.currentThread().getUncaughtExceptionHandler();
+
+  private ProcessJob() {
+    Settings settings;
+    try {
+      settings = Settings.ofProcess();
+    } catch (IllegalArgumentException e) {
+      throw new MpiException(ErrorKind.START, String.valueOf(e.getMessage()));
+    }
+    manager = connect(settings);
+    membership = new Membership(manager, settings);
+    membership.join();
+  }
+
+  private static ProcessManager connect(Settings settings) {
+    for (ProcessManager.Provider provider :
+        ServiceLoader.load(ProcessManager.Provider.class, ProcessJob.class.getClassLoader())) {
+      ProcessManager manager = provider.connect(settings);
+      if (manager != null) {
+        return manager;
+      }
+    }
+    return new Meeting(1, ProcessJob::exitAlone).managerOf(0);
+  }
+
+  private static void exitAlone(String message, int exitCode) {
+    System.err.println(message);
+    System.exit(exitCode);
+  }
+
+  static Membership init() {
+    ProcessJob job = new ProcessJob();
+    Thread.currentThread().setUncaughtExceptionHandler(job);
+    return job.membership;
+  }
+
+  static void run(Program program) {
+    ProcessJob job = new ProcessJob();
+    try {
+      program.run(job.membership.world());
+    } catch (Throwable failure) {
+      job.abort(failure);
+    }
+    job.membership.finish();
+  }
+
+  @Override
+  public void uncaughtException(Thread thread, Throwable failure) {
+    if (membership.isFinishing()) {
+      previous.uncaughtException(thread, failure);
+    } else {
+      abort(failure);
+    }
+  }
+
+  private void abort(Throwable failure) {
+    if (failure instanceof MpiException lost && lost.kind() == ErrorKind.PEER_LOST) {
+      LockSupport.parkNanos(CAUSE_NANOS);
+    }
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    manager.abort(1, "rank " + manager.rank() + " failed: " + trace.toString().stripTrailing());
+    throw new MpiException(ErrorKind.PEER_LOST, "the job is aborted", failure);
+  }
+}

@@ -1,0 +1,235 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.Communicator;
+import io.verbena.SendMode;
+import io.verbena.Span;
+import io.verbena.memreg.BufferPool;
+import io.verbena.spi.Link;
+import io.verbena.spi.Memory;
+import io.verbena.spi.Transport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sending end of a message. A small one goes eagerly, in one frame or a few. A large one is
+ * offered; the receive then takes what it can reach, and requests the rest.
+ */
+final class Send extends Transfer implements Link.Completion {
+  /** So many fragments at a time, so that a long message leaves room to receive. */
+  private static final int STREAM_BURST = 8;
+
+  private int destination;
+  private long envelope;
+  private SendMode mode = SendMode.STANDARD;
+  private @Nullable Peer peer;
+  private BufferPool.@Nullable Buffer copy;
+  private boolean unmatched;
+  private int receiveId;
+  private long end;
+
+  Send(Engine engine) {
+    super(engine);
+  }
+
+  /** Checks and takes the arguments of the program's call. */
+  Send define(int context, Span data, int destination, int tag, SendMode mode) {
+    over(data);
+    aim(destination, Frames.envelope(context, tag, data.elementMask()));
+    this.mode = requireNonNull(mode, "mode");
+    require(Checks.destination(destination, tag, engine.size));
+    return this;
+  }
+
+  Send aim(int destination, long envelope) {
+    this.destination = destination;
+    this.envelope = envelope;
+    mode = SendMode.STANDARD;
+    return this;
+  }
+
+  /** Makes the next run send a copy of this data, taken now. */
+  void overCopyOf(Span data) {
+    copy = engine.borrow(data.bytes(), this);
+    over(data);
+    read(0, copy.address(), bytes);
+    over(copy.address(), bytes);
+  }
+
+  @Override
+  String describe() {
+    return "send(destination="
+        + Checks.rankName(destination)
+        + ", tag="
+        + Frames.tag(envelope)
+        + ")";
+  }
+
+  @Override
+  void prepare() {
+    super.prepare();
+    if (mode == SendMode.BUFFERED && destination != Communicator.NULL_RANK) {
+      engine.bufferedSends.send(requireNonNull(span), destination, envelope, this);
+    }
+  }
+
+  @Override
+  void begin() {
+    if (mode == SendMode.BUFFERED || destination == Communicator.NULL_RANK) {
+      complete();
+      return;
+    }
+    position = 0;
+    unsettled = bytes;
+    peer = engine.peer(destination);
+    peer.submit(this);
+  }
+
+  /** Writes the message's first frames. Gives false if the link is full, to be called again. */
+  boolean open(Peer to) {
+    if (position > 0) {
+      return sendFragments(to);
+    }
+    if (bytes > to.eagerLimit) {
+      return offer(to);
+    }
+    if (mode == SendMode.SYNCHRONOUS) {
+      return bytes <= to.wholeLimit ? sendWhole(to, Frames.EAGER_SYNCHRONOUS, id) : offer(to);
+    }
+    if (bytes <= to.wholeLimit) {
+      return sendWhole(to, Frames.EAGER, 0);
+    }
+    return bytes > engine.exposedEagerLimit && expose() ? offer(to) : sendFragments(to);
+  }
+
+  private boolean expose() {
+    if (address != 0 && key == Transport.NO_KEY) {
+      key = engine.transport.expose(address, bytes, false);
+    }
+    return key != Transport.NO_KEY;
+  }
+
+  private boolean sendWhole(Peer to, int kind, int sendId) {
+    int payload = kind == Frames.EAGER ? Frames.HEADER : 2 * Frames.HEADER;
+    long frame = to.link.claim(payload + (int) bytes);
+    if (frame == Link.FULL) {
+      return false;
+    }
+    Memory.putLong(frame, envelope | kind);
+    if (kind != Frames.EAGER) {
+      Memory.putLong(Frames.word(frame, 1), sendId);
+    }
+    read(0, frame + payload, bytes);
+    to.link.commit();
+    leaveQueue();
+    unmatched = kind != Frames.EAGER;
+    if (!unmatched) {
+      complete();
+    }
+    return true;
+  }
+
+  private boolean sendFragments(Peer to) {
+    while (position < bytes) {
+      long header = position == 0 ? envelope | Frames.EAGER_FIRST : Frames.EAGER_NEXT;
+      if (!sendFragment(to, header, bytes, engine.eagerFragment)) {
+        return false;
+      }
+    }
+    leaveQueue();
+    complete();
+    return true;
+  }
+
+  private boolean sendFragment(Peer to, long header, long limit, int fragment) {
+    int length = (int) Math.min(limit - position, fragment);
+    long frame = to.link.claim(Frames.FRAGMENT_PAYLOAD + length);
+    if (frame == Link.FULL) {
+      return false;
+    }
+    read(position, frame + Frames.FRAGMENT_PAYLOAD, length);
+    Memory.putLong(frame, header);
+    Memory.putLong(Frames.word(frame, 1), bytes);
+    to.link.commit();
+    position += length;
+    engine.moved++;
+    return true;
+  }
+
+  private boolean offer(Peer to) {
+    expose();
+    if (!to.write(5, envelope | Frames.OFFER, id, bytes, key, address, 0)) {
+      return false;
+    }
+    leaveQueue();
+    unmatched = true;
+    return true;
+  }
+
+  private void leaveQueue() {
+    if (fifo != null) {
+      fifo.remove(this);
+    }
+  }
+
+  /** Delivers a range by the most direct way that the two buffers allow. */
+  void onRequest(int receiveId, long from, long to, long remoteKey, long remote) {
+    Peer receiver = requireNonNull(peer);
+    unmatched = false;
+    this.receiveId = receiveId;
+    position = from;
+    end = to;
+    long mapped = remote == 0 ? 0 : receiver.link.map(remoteKey, remote);
+    if (mapped != 0) {
+      read(from, mapped + from, to - from);
+      onCopied();
+    } else if (address != 0 && receiver.link.canPut(remoteKey)) {
+      receiver.link.put(remoteKey, remote + from, address + from, to - from, this);
+    } else {
+      receiver.stream(this);
+    }
+  }
+
+  @Override
+  public void onCopied() {
+    requireNonNull(peer).tell(Frames.header(Frames.PLACED, receiveId), end - position);
+    settle(end - position);
+  }
+
+  /** Writes more of the requested range. Gives true once all of it is out. */
+  boolean stream(Peer to) {
+    long start = position;
+    long header = Frames.header(Frames.DATA, receiveId);
+    int left = STREAM_BURST;
+    while (left > 0 && position < end && sendFragment(to, header, end, engine.fragment)) {
+      left--;
+    }
+    boolean finished = position == end;
+    if (finished) {
+      leaveQueue();
+    }
+    settle(position - start);
+    return finished;
+  }
+
+  @Override
+  void withdraw() {
+    Peer receiver = requireNonNull(peer);
+    if (unmatched) {
+      unmatched = false;
+      receiver.tell(envelope | Frames.WITHDRAW, id);
+    } else if (position == 0 && receiver.unqueue(this)) {
+      completeCancelled();
+    }
+  }
+
+  @Override
+  void cleanUp() {
+    super.cleanUp();
+    unmatched = false;
+    if (copy != null) {
+      engine.pool.release(copy);
+      copy = null;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package io.verbena.core;
+
+import io.verbena.Span;
+import io.verbena.core.pack.Packer;
+import io.verbena.spi.Memory;
+import io.verbena.spi.Transport;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** One end of a message. Its data is a span of the program's, or plain memory of the library's. */
+abstract class Transfer extends Operation {
+  @Nullable Span span;
+
+  /** Where the data lies if it is one run of native memory, and otherwise zero. */
+  long address;
+
+  long bytes;
+
+  /** Under which the peer may reach {@link #address}. */
+  long key;
+
+  /** The next byte to go through a frame. */
+  long position;
+
+  /** How many bytes are neither delivered nor known to be taken. */
+  long unsettled;
+
+  Transfer(Engine engine) {
+    super(engine);
+  }
+
+  final void over(Span data) {
+    span = data;
+    address = data.contiguousAddress();
+    bytes = data.bytes();
+  }
+
+  final void over(long plainAddress, long plainBytes) {
+    span = null;
+    address = plainAddress;
+    bytes = plainBytes;
+  }
+
+  final void read(long from, long to, long length) {
+    if (span != null) {
+      Packer.pack(span, from, to, length);
+    } else {
+      Memory.copy(address + from, to, length);
+    }
+  }
+
+  final void write(long at, long from, long length) {
+    if (span != null) {
+      Packer.unpack(span, at, from, length);
+    } else {
+      Memory.copy(from, address + at, length);
+    }
+  }
+
+  final void settle(long length) {
+    if ((unsettled -= length) == 0) {
+      complete();
+    }
+  }
+
+  @Override
+  void prepare() {
+    guard(span);
+  }
+
+  @Override
+  final boolean uses(MemorySegment.Scope scope) {
+    return span != null && scope.equals(span.closeableScope());
+  }
+
+  @Override
+  void cleanUp() {
+    if (key != Transport.NO_KEY) {
+      engine.transport.conceal(key);
+      key = Transport.NO_KEY;
+    }
+  }
+
+  @Override
+  final void forget() {
+    span = null;
+  }
+}
