@@ -11,7 +11,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.agrona.collections.Long2LongHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +57,7 @@ final class Lifetimes {
       new Fault(ErrorKind.BUFFER, "the buffer's arena was closed while it was in flight");
 
   private final Engine engine;
-  private final Map<MemorySegment.Scope, Watch> watches = new IdentityHashMap<>();
+  private final IdentityHashMap<MemorySegment.Scope, Watch> watches = new IdentityHashMap<>();
   private Watch recent = new Watch(Arena.global().scope(), null);
 
   Lifetimes(Engine engine) {
