@@ -10,7 +10,6 @@ import io.verbena.core.pack.Packer;
 import io.verbena.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +129,6 @@ final class FenceWindow implements Window, Operation.Owner, Condition {
       } else {
         Packer.unpack(span, 0, mapped + offset, span.bytes());
       }
-      Reference.reachabilityFence(span);
     } finally {
       engine.lock.exit();
     }

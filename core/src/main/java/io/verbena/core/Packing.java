@@ -4,7 +4,6 @@ import io.verbena.ErrorKind;
 import io.verbena.Span;
 import io.verbena.core.pack.Packer;
 import io.verbena.memreg.BufferPool;
-import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** The program's own pack and unpack: a copy between a typed span and a span of bytes. */
@@ -63,7 +62,5 @@ final class Packing {
       }
       pool.release(chunk);
     }
-    Reference.reachabilityFence(from);
-    Reference.reachabilityFence(to);
   }
 }

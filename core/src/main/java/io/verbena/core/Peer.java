@@ -4,7 +4,6 @@ import io.verbena.Span;
 import io.verbena.core.pack.Packer;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
-import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +65,6 @@ final class Peer extends Node {
     Packer.pack(data, 0, frame + Frames.HEADER, bytes);
     Memory.putLong(frame, envelope);
     link.commit();
-    Reference.reachabilityFence(data);
     return true;
   }
 

@@ -99,7 +99,7 @@ final class Send extends Transfer implements Link.Completion {
     if (bytes <= to.wholeLimit) {
       return sendWhole(to, Frames.EAGER, 0);
     }
-    return bytes > engine.exposedEagerLimit && expose() ? offer(to) : sendFragments(to);
+    return (bytes > engine.exposedEagerLimit && expose()) ? offer(to) : sendFragments(to);
   }
 
   private boolean expose() {
