@@ -75,7 +75,7 @@ final class ExpandTemplates {
     throw new IllegalArgumentException("no #end for the table that ends " + lines.get(start - 1));
   }
 
-  /** A bar separates cells only between spaces, and {@code \|} is a bar within a cell. */
+  /** Bars separate cells; {@code \|} is a bar within one. */
   private static String[] cells(String line) {
     return line.replaceFirst("#(for)? +", "").split(" +\\| +");
   }

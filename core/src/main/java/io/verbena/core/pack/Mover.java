@@ -27,7 +27,11 @@ abstract class Mover {
   abstract void blocks(
       Object storage, long offset, Shape.Runs runs, int first, int end, long address);
 
-  /** Copies some of the packed bytes of the shape at {@code offset}. */
+  /**
+   * Copies some of the packed bytes of the shape at {@code offset}. It is one long method on
+   * purpose: the JIT inlines none over 325 bytecodes, which keeps the walk out of the compiled code
+   * of callers that also send small contiguous messages.
+   */
   final void range(
       Object storage, Shape shape, long offset, long position, long address, long bytes) {
     if (bytes == 0) {
@@ -36,49 +40,54 @@ abstract class Mover {
     if (shape instanceof Shape.Loop loop) {
       repeated(storage, loop.body(), offset, loop.stride(), position, address, bytes);
     } else if (shape instanceof Shape.Runs runs) {
-      rangeOfRuns(storage, runs, offset, position, address, bytes);
+      long end = position + bytes;
+      long addressOfStart = address - position;
+      int first = runs.blockAt(position);
+      long skipped = position - runs.position(first);
+      if (skipped > 0) {
+        long head = Math.min(bytes, runs.position(first + 1) - position);
+        run(storage, offset + runs.offset(first) + skipped, address, head);
+        first++;
+      }
+      int last = end == runs.size() ? runs.count() : runs.blockAt(end);
+      if (first < last) {
+        blocks(storage, offset, runs, first, last, addressOfStart + runs.position(first));
+      }
+      long tail = end - runs.position(last);
+      if (first <= last && tail > 0) {
+        run(storage, offset + runs.offset(last), addressOfStart + runs.position(last), tail);
+      }
     } else if (shape instanceof Shape.Loops loops) {
-      rangeOfLoops(storage, loops, offset, position, address, bytes);
+      int block = loops.blockAt(position);
+      for (long done = 0; done < bytes; block++) {
+        long skipped = position + done - loops.position(block);
+        long piece = Math.min(bytes, loops.position(block + 1) - position) - done;
+        long start = offset + loops.offset(block);
+        Shape body = loops.body(block);
+        if (loops.isRun(block)) {
+          run(storage, start + skipped, address + done, piece);
+        } else if (skipped == 0 && piece == body.size()) {
+          whole(storage, body, start, address + done);
+        } else {
+          repeated(storage, body, start, loops.stride(block), skipped, address + done, piece);
+        }
+        done += piece;
+      }
     } else {
       run(storage, offset + position, address, bytes);
     }
   }
 
-  private void rangeOfRuns(
-      Object storage, Shape.Runs runs, long offset, long position, long address, long bytes) {
-    long end = position + bytes;
-    long addressOfStart = address - position;
-    int first = runs.blockAt(position);
-    long skipped = position - runs.position(first);
-    if (skipped > 0) {
-      long head = Math.min(bytes, runs.position(first + 1) - position);
-      run(storage, offset + runs.offset(first) + skipped, address, head);
-      first++;
-    }
-    int last = end == runs.size() ? runs.count() : runs.blockAt(end);
-    if (first < last) {
-      blocks(storage, offset, runs, first, last, addressOfStart + runs.position(first));
-    }
-    long tail = end - runs.position(last);
-    if (first <= last && tail > 0) {
-      run(storage, offset + runs.offset(last), addressOfStart + runs.position(last), tail);
-    }
-  }
-
-  private void rangeOfLoops(
-      Object storage, Shape.Loops loops, long offset, long position, long address, long bytes) {
-    int block = loops.blockAt(position);
-    for (long done = 0; done < bytes; block++) {
-      long skipped = position + done - loops.position(block);
-      long piece = Math.min(bytes, loops.position(block + 1) - position) - done;
-      long start = offset + loops.offset(block);
-      if (loops.isRun(block)) {
-        run(storage, start + skipped, address + done, piece);
-      } else {
-        repeated(
-            storage, loops.body(block), start, loops.stride(block), skipped, address + done, piece);
-      }
-      done += piece;
+  /** Copies all of a shape, with no seeking or dividing for the commonest ones. */
+  private void whole(Object storage, Shape shape, long offset, long address) {
+    if (shape instanceof Shape.Runs runs) {
+      blocks(storage, offset, runs, 0, runs.count(), address);
+    } else if (shape instanceof Shape.Loop loop
+        && loop.count() <= Integer.MAX_VALUE
+        && loop.body() instanceof Shape.Run run) {
+      strided(storage, offset, loop.stride(), address, run.size(), (int) loop.count(), run.size());
+    } else {
+      range(storage, shape, offset, 0, address, shape.size());
     }
   }
 
@@ -128,15 +137,6 @@ abstract class Mover {
         long start = offset + part * loop.stride();
         items(storage, loop.body(), start, stride, address + part * size, step, count);
       }
-    } else if (item instanceof Shape.Loop loop
-        && loop.count() <= Integer.MAX_VALUE
-        && loop.body() instanceof Shape.Run body) {
-      long size = body.size();
-      for (int index = 0; index < count; index++) {
-        long start = offset + index * stride;
-        strided(
-            storage, start, loop.stride(), address + index * step, size, (int) loop.count(), size);
-      }
     } else if (item instanceof Shape.Blocks blocks && blocks.count() <= few) {
       for (int block = 0; block < blocks.count(); block++) {
         long start = offset + blocks.offset(block);
@@ -145,7 +145,7 @@ abstract class Mover {
       }
     } else {
       for (int index = 0; index < count; index++) {
-        range(storage, item, offset + index * stride, 0, address + index * step, item.size());
+        whole(storage, item, offset + index * stride, address + index * step);
       }
     }
   }

@@ -17,30 +17,34 @@ public final class Packer {
   /** Copies {@code bytes} packed bytes of a span, from {@code position} on, to an address. */
   public static void pack(Span span, long position, long address, long bytes) {
     Objects.checkFromIndexSize(position, bytes, span.bytes());
-    Shape shape = span.shape();
-    long origin = span.shapeOrigin();
-    if (shape != null) {
-      Object storage = storage(span);
-      Movers.Pack.of(storage).range(storage, shape, origin, position, address, bytes);
-    } else if (span.isNative()) {
-      Movers.PackRaw8.copy(Raw.MEMORY, origin + position, address, bytes);
+    long offset = span.shapeOrigin() + position;
+    if (span.isNative() && span.isContiguous() && Movers.PackRaw8.isWords(offset, bytes)) {
+      Movers.PackRaw8.copyWords(Raw.MEMORY, offset, address, bytes);
     } else {
-      Movers.Pack.copyHeap(span.storage(), origin + position, address, bytes);
+      Object storage = storage(span);
+      copy(Movers.Pack.of(storage), storage, span, position, address, bytes);
     }
   }
 
   /** Copies from an address to {@code bytes} packed bytes of a span, from {@code position} on. */
   public static void unpack(Span span, long position, long address, long bytes) {
     Objects.checkFromIndexSize(position, bytes, span.bytes());
-    Shape shape = span.shape();
-    long origin = span.shapeOrigin();
-    if (shape != null) {
-      Object storage = storage(span);
-      Movers.Unpack.of(storage).range(storage, shape, origin, position, address, bytes);
-    } else if (span.isNative()) {
-      Movers.UnpackRaw8.copy(Raw.MEMORY, origin + position, address, bytes);
+    long offset = span.shapeOrigin() + position;
+    if (span.isNative() && span.isContiguous() && Movers.UnpackRaw8.isWords(offset, bytes)) {
+      Movers.UnpackRaw8.copyWords(Raw.MEMORY, offset, address, bytes);
     } else {
-      Movers.Unpack.copyHeap(span.storage(), origin + position, address, bytes);
+      Object storage = storage(span);
+      copy(Movers.Unpack.of(storage), storage, span, position, address, bytes);
+    }
+  }
+
+  private static void copy(
+      Mover mover, Object storage, Span span, long position, long address, long bytes) {
+    Shape shape = span.shape();
+    if (shape == null) {
+      mover.run(storage, span.shapeOrigin() + position, address, bytes);
+    } else {
+      mover.range(storage, shape, span.shapeOrigin(), position, address, bytes);
     }
   }
 

@@ -10,6 +10,9 @@ import io.verbena.Op;
  * thread may call.
  */
 public final class Reducer {
+  /** The most elements in one loop: a power of two, which lets the JIT bound the addresses. */
+  static final int PIECE = 1 << 14;
+
   private Reducer() {}
 
   /** Booleans have the logical operations, floating point the arithmetic ones, and integers all. */
@@ -30,14 +33,31 @@ public final class Reducer {
     if (!supports(op, element)) {
       throw new MpiException(ErrorKind.OP, op + " is not defined on " + element);
     }
-    switch (element) {
-      case BYTE, BOOLEAN -> Reductions.Bytes.reduce(op, inAddress, inOutAddress, count);
-      case CHAR -> Reductions.Chars.reduce(op, inAddress, inOutAddress, count);
-      case SHORT -> Reductions.Shorts.reduce(op, inAddress, inOutAddress, count);
-      case INT -> Reductions.Ints.reduce(op, inAddress, inOutAddress, count);
-      case LONG -> Reductions.Longs.reduce(op, inAddress, inOutAddress, count);
-      case FLOAT -> Reductions.Floats.reduce(op, inAddress, inOutAddress, count);
-      case DOUBLE -> Reductions.Doubles.reduce(op, inAddress, inOutAddress, count);
+    if (op == Op.BITWISE_AND || op == Op.BITWISE_OR || op == Op.BITWISE_XOR) {
+      // Bits do not care where elements end, and longs have the fastest loop.
+      long bytes = count * element.bytes();
+      long most = bytes & -Long.BYTES;
+      inPieces(op, Element.LONG, inAddress, inOutAddress, most / Long.BYTES);
+      inPieces(op, Element.BYTE, inAddress + most, inOutAddress + most, bytes - most);
+    } else {
+      inPieces(op, element, inAddress, inOutAddress, count);
+    }
+  }
+
+  private static void inPieces(Op op, Element element, long in, long inOut, long count) {
+    for (long done = 0; done < count; done += PIECE) {
+      long source = in + done * element.bytes();
+      long target = inOut + done * element.bytes();
+      int length = (int) Math.min(PIECE, count - done);
+      switch (element) {
+        case BYTE, BOOLEAN -> Reductions.Bytes.reduce(op, source, target, length);
+        case CHAR -> Reductions.Chars.reduce(op, source, target, length);
+        case SHORT -> Reductions.Shorts.reduce(op, source, target, length);
+        case INT -> Reductions.Ints.reduce(op, source, target, length);
+        case LONG -> Reductions.Longs.reduce(op, source, target, length);
+        case FLOAT -> Reductions.Floats.reduce(op, source, target, length);
+        case DOUBLE -> Reductions.Doubles.reduce(op, source, target, length);
+      }
     }
   }
 }

@@ -66,6 +66,20 @@ class PackerTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void longLoopsOfSingleElementsMoveInBothDirections(StorageKind kind) {
+    Random random = new Random(2);
+    NaiveType leaf =
+        new RandomTypes(random, kind.element == null ? Element.LONG : kind.element).first();
+    for (int count = 1020; count < 1030; count++) {
+      long stride = leaf.extent() * (count % 3 == 0 ? -2 : 4);
+      NaiveType item =
+          new NaiveType(leaf.datatype().resized(0, stride)).add(0, 1, leaf).mark(0, stride);
+      check(kind, item, count, random);
+    }
+  }
+
   private static void check(StorageKind kind, NaiveType item, int count, Random random) {
     NaiveType all = new NaiveType(null).add(0, count, item);
     long[] places = all.bytes();
