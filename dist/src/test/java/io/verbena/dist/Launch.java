@@ -51,7 +51,7 @@ final class Launch implements AutoCloseable {
     Map<String, String> variables = builder.environment();
     variables.keySet().removeIf(name -> name.matches("VERBENA_.*|.*JAVA.*_OPTIONS|CLASSPATH"));
     variables.put("JAVA_HOME", System.getProperty("java.home"));
-    variables.put("VERBENA_NO_BUILD", "1");
+    variables.put("NO_VERBENA_BUILD", "1");
     variables.put("XDG_CACHE_HOME", folder.resolve("cache").toString());
     return builder;
   }

@@ -49,7 +49,7 @@ class ModuleRulesIT {
           entry("collectives", Set.of()),
           entry("core", Set.of("api", "spi", "collectives", "memreg", "agrona")),
           entry("launcher", Set.of("spi", "linux", "picocli")),
-          entry("bench", Set.of("api")),
+          entry("bench", Set.of("api", "picocli")),
           entry("examples", Set.of("api")),
           entry("testing", Set.of("api")),
           entry("dist", Set.of("api")));
@@ -67,6 +67,9 @@ class ModuleRulesIT {
           VarHandle.class,
           MemoryLayout.class,
           StackWalker.class);
+
+  /** Constants of a mutable class that stand for "none", and are never written to. */
+  private static final Set<String> SENTINELS = Set.of("EngineLock.NOBODY");
 
   static Set<String> modules() {
     return new TreeSet<>(MAY_USE.keySet());
@@ -120,7 +123,9 @@ class ModuleRulesIT {
       mutable.addAll(mutableStatics(Class.forName(name)));
     }
     assertThat(names).isNotEmpty();
-    assertThat(mutable).isEmpty();
+    assertThat(mutable)
+        .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName())
+        .isSubsetOf(SENTINELS);
   }
 
   @SuppressWarnings("unused")

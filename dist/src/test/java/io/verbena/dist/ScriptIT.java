@@ -65,7 +65,7 @@ class ScriptIT {
             tools + ":" + System.getenv("PATH"),
             "JAVA_HOME",
             oldJdk.toString(),
-            "VERBENA_NO_BUILD",
+            "NO_VERBENA_BUILD",
             "",
             "REAL_LIB",
             Launch.ROOT.resolve("dist/target/lib").toString());

@@ -19,11 +19,15 @@ record Installation(Path home) {
   /** Without picocli, which ranks do not need and a program may bring in another version. */
   List<Path> rankJars() {
     List<Path> jars = new ArrayList<>(ClassPath.jarsIn(home.resolve("lib")));
-    jars.remove(home.resolve("lib", "picocli.jar"));
+    jars.remove(picocli());
     return jars;
   }
 
   List<Path> benchJars() {
-    return ClassPath.jarsIn(home.resolve("bench"));
+    return List.of(home.resolve("bench", "verbena-bench.jar"), picocli());
+  }
+
+  private Path picocli() {
+    return home.resolve("lib", "picocli.jar");
   }
 }
