@@ -1,0 +1,32 @@
+package io.verbena.conformance;
+
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Runs each case as a job of its own, whose ranks are threads of this JVM. */
+class InThreadsTest {
+  @TestFactory
+  Stream<DynamicNode> conforms() {
+    return Stream.of(Configuration.values())
+        .map(configuration -> dynamicContainer(configuration.name(), tests(configuration)));
+  }
+
+  private static Stream<DynamicTest> tests(Configuration configuration) {
+    return Suite.variants().stream()
+        .filter(variant -> variant.setup().needs() == Case.Needs.NOTHING)
+        .map(
+            variant ->
+                dynamicTest(
+                    variant.name(),
+                    () ->
+                        Watchdog.runInThreads(
+                            variant.setup().ranks(),
+                            configuration.settings(variant.setup().flags()),
+                            variant)));
+  }
+}

@@ -1,0 +1,148 @@
+package io.verbena.conformance;
+
+import static io.verbena.Datatype.DOUBLE;
+import static io.verbena.Datatype.INT;
+import static io.verbena.conformance.Checks.expectFailure;
+import static io.verbena.conformance.Checks.expectUsable;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.Communicator;
+import io.verbena.Datatype;
+import io.verbena.ErrorKind;
+import io.verbena.MpiException;
+import io.verbena.Request;
+import io.verbena.SendMode;
+import io.verbena.Span;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/** A message that does not fit its receive is consumed, touches nothing, and fails the receive. */
+final class MismatchCases {
+  private MismatchCases() {}
+
+  @Case
+  static void errorReadsAsDocumented(Communicator world) {
+    if (world.rank() == 0) {
+      world.send(Span.of(new int[10]), 1, 7);
+      return;
+    }
+    assertThatThrownBy(() -> world.receive(Span.of(new int[5]), 0, 7))
+        .hasMessageMatching(
+            "rank 1: receive\\(source=0, tag=7\\) at MismatchCases.java:\\d+: "
+                + "the message has 10 INT, but the buffer holds 5");
+  }
+
+  @Case(flags = {"", "--eager-limit 1"})
+  static void bufferTooSmall(Communicator world, Buffers buffers, Storage.Main main, Form form) {
+    for (int count : new int[] {10, 251, 5002, 600_001}) {
+      Region out = buffers.region(main.storage, INT, Layout.CONTIGUOUS, count);
+      for (int room : new int[] {0, count / 2, count - 1}) {
+        Region in = buffers.region(main.storage, INT, Layout.CONTIGUOUS, room);
+        refuse(world, form, out, in, ErrorKind.TRUNCATE, count + " INT", room);
+      }
+    }
+    expectUsable(world);
+  }
+
+  @Case(flags = {"", "--eager-limit 1"})
+  static void doubleSentAndIntReceived(
+      Communicator world, Buffers buffers, Storage.Main main, Form form) {
+    for (int count : new int[] {1, 251, 5002, 300_001}) {
+      Region out = buffers.region(main.storage, DOUBLE, Layout.CONTIGUOUS, count);
+      Region in = buffers.region(main.storage, INT, Layout.BLOCKS, 2 * count);
+      refuse(world, form, out, in, ErrorKind.TYPE, DOUBLE, INT);
+    }
+    expectUsable(world);
+  }
+
+  @Case
+  static void everyElementDiffersFromEveryOther(Communicator world, Buffers buffers) {
+    List<Datatype> typed = Buffers.ELEMENTS.subList(1, Buffers.ELEMENTS.size());
+    for (Datatype sent : typed) {
+      for (Datatype wanted : typed) {
+        if (!sent.equals(wanted)) {
+          Region out = buffers.region(Storage.ARRAY, sent, Layout.CONTIGUOUS, 1);
+          Region in = buffers.region(Storage.ARRAY, wanted, Layout.CONTIGUOUS, 8);
+          refuse(world, Form.BLOCKING, out, in, ErrorKind.TYPE, sent, wanted);
+        }
+      }
+    }
+  }
+
+  /** Sends twice: once to a receiver that is probably waiting, and once ahead of it. */
+  private static void refuse(
+      Communicator world, Form form, Region out, Region in, ErrorKind kind, Object... values) {
+    world.barrier();
+    if (world.rank() == 0) {
+      world.send(out.fill(1).span(), 1, 7);
+      world.send(out.span(), 1, 7, SendMode.SYNCHRONOUS);
+      return;
+    }
+    for (int turn = 0; turn < 2; turn++) {
+      if (turn == 1) {
+        world.probe(0, 7);
+      }
+      ThrowingCallable receive =
+          switch (form) {
+            case BLOCKING -> () -> world.receive(in.span(), 0, 7);
+            case ASYNC -> () -> world.async().receive(in.span(), 0, 7).await();
+            case PERSISTENT ->
+                () -> Start.PERSISTENT.of(world, calls -> calls.receive(in.span(), 0, 7)).await();
+          };
+      assertThat(expectFailure(world, kind, "receive", receive, values))
+          .hasMessageContaining("source=0, tag=7");
+      in.expectClear();
+    }
+  }
+
+  @Case(ranks = {1, 2})
+  static void inSendReceiveAndMatchedReceive(Communicator world, Buffers buffers) {
+    int peer = world.size() - 1 - world.rank();
+    ErrorKind kind = ErrorKind.TRUNCATE;
+    for (int bytes : new int[] {24, Sizes.LARGE}) {
+      Span data = buffers.bytes(bytes).fill(1).span();
+      Region in = buffers.bytes(bytes - 1);
+      Span buffer = in.span();
+      expectFailure(
+          world,
+          kind,
+          "sendReceive",
+          () -> world.sendReceive(data, peer, 0, buffer, peer, 0),
+          bytes);
+      expectFailure(
+          world,
+          kind,
+          "sendReceive",
+          () -> world.async().sendReceive(data, peer, 0, buffer, peer, 0).await(),
+          bytes);
+      Request send = world.async().send(data, peer, 0);
+      expectFailure(
+          world, kind, "receive", () -> world.matchedProbe(peer, 0).receive(buffer), bytes);
+      send.await();
+      in.expectClear();
+    }
+    expectUsable(world);
+  }
+
+  /** Rank 1 expects more, less, or another type than the root sends. */
+  @Case
+  static void inBroadcast(Communicator world) {
+    for (int count : new int[] {4, 200_000}) {
+      for (Span wrong :
+          List.of(
+              Span.of(new int[count + 1]),
+              Span.of(new int[count - 1]),
+              Span.of(new float[count]))) {
+        if (world.rank() == 0) {
+          world.broadcast(Span.of(new int[count]), 0);
+        } else {
+          assertThatThrownBy(() -> world.broadcast(wrong, 0))
+              .isInstanceOf(MpiException.class)
+              .hasMessageContainingAll("rank 1: broadcast(", "MismatchCases.java");
+        }
+        expectUsable(world);
+      }
+    }
+  }
+}

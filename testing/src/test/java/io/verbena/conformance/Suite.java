@@ -1,0 +1,140 @@
+package io.verbena.conformance;
+
+import static io.verbena.Communicator.ANY_SOURCE;
+import static io.verbena.Communicator.ANY_TAG;
+
+import io.verbena.Communicator;
+import io.verbena.Program;
+import io.verbena.Status;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the cases. {@code -Dcases=REGEX} keeps only those in whose name it is found. */
+final class Suite {
+  static final String FILTER_PROPERTY = "cases";
+
+  private static final List<Class<?>> CONCEPTS =
+      List.of(
+          BufferCases.class,
+          SizeCases.class,
+          SendModeCases.class,
+          SendReceiveCases.class,
+          MatchingCases.class,
+          RandomTrafficCases.class,
+          ProbeCases.class,
+          CancelCases.class,
+          CompletionCases.class,
+          PersistentCases.class,
+          FutureCases.class,
+          DatatypeCases.class,
+          FlowControlCases.class,
+          ThreadCases.class,
+          ProgressCases.class,
+          BarrierCases.class,
+          BroadcastCases.class,
+          AllReduceCases.class,
+          WindowCases.class,
+          ArenaCases.class,
+          BadArgumentCases.class,
+          BadBufferCases.class,
+          MismatchCases.class,
+          AllocationCases.class,
+          HugeMessageCases.class);
+
+  /** The job that a case needs. Cases that need the same can share one. */
+  record Setup(int ranks, String flags, Case.Needs needs) {
+    @Override
+    public String toString() {
+      return ("-n " + ranks + " " + flags).strip()
+          + (needs == Case.Needs.NOTHING ? "" : " " + needs);
+    }
+  }
+
+  /** A case with one choice of setup and enum arguments. */
+  record Variant(Method method, List<Object> choices, Setup setup) implements Program {
+    String name() {
+      return "%s.%s%s %s"
+          .formatted(
+              method.getDeclaringClass().getSimpleName(),
+              method.getName(),
+              choices.isEmpty() ? "" : choices,
+              setup);
+    }
+
+    @Override
+    public void run(Communicator world) throws Exception {
+      try (Buffers buffers = new Buffers(world)) {
+        Iterator<Object> choice = choices.iterator();
+        Object[] arguments =
+            Stream.of(method.getParameterTypes())
+                .map(
+                    type -> type.isEnum() ? choice.next() : type == Buffers.class ? buffers : world)
+                .toArray();
+        try {
+          method.invoke(null, arguments);
+        } catch (InvocationTargetException failure) {
+          throw new AssertionError(
+              "%s failed on rank %d: %s".formatted(name(), world.rank(), failure.getCause()),
+              failure.getCause());
+        }
+      }
+      world.barrier();
+      Status stray = new Status();
+      if (world.tryProbe(ANY_SOURCE, ANY_TAG, stray)) {
+        throw new AssertionError(name() + " left rank " + world.rank() + " with " + stray);
+      }
+      world.barrier();
+    }
+  }
+
+  private Suite() {}
+
+  /** The same list, in the same order, in every JVM. */
+  static List<Variant> variants() {
+    Pattern filter = Pattern.compile(System.getProperty(FILTER_PROPERTY, ""));
+    return CONCEPTS.stream()
+        .flatMap(
+            concept ->
+                Stream.of(concept.getDeclaredMethods())
+                    .filter(method -> method.isAnnotationPresent(Case.class))
+                    .sorted(Comparator.comparing(Method::getName)))
+        .flatMap(method -> variantsOf(method).stream())
+        .filter(variant -> filter.matcher(variant.name()).find())
+        .toList();
+  }
+
+  private static List<Variant> variantsOf(Method method) {
+    Case declared = method.getAnnotation(Case.class);
+    List<Variant> variants = new ArrayList<>();
+    for (int ranks : declared.ranks()) {
+      for (String flags : declared.flags()) {
+        for (List<Object> choices : combinations(method)) {
+          variants.add(new Variant(method, choices, new Setup(ranks, flags, declared.needs())));
+        }
+      }
+    }
+    return variants;
+  }
+
+  private static List<List<Object>> combinations(Method method) {
+    List<List<Object>> combinations = List.of(List.of());
+    for (Class<?> type : method.getParameterTypes()) {
+      if (type.isEnum()) {
+        List<List<Object>> longer = new ArrayList<>();
+        for (List<Object> start : combinations) {
+          for (Object constant : type.getEnumConstants()) {
+            longer.add(Stream.concat(start.stream(), Stream.of(constant)).toList());
+          }
+        }
+        combinations = longer;
+      }
+    }
+    return combinations;
+  }
+}

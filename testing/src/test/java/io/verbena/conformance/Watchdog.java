@@ -1,0 +1,43 @@
+package io.verbena.conformance;
+
+import io.verbena.Mpi;
+import io.verbena.Program;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+
+/** Turns a hang into a failure that shows where every thread stands. */
+final class Watchdog {
+  static final String PATIENCE_PROPERTY = "patienceSeconds";
+  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong(PATIENCE_PROPERTY, 120));
+
+  private Watchdog() {}
+
+  static void runInThreads(int ranks, Map<String, String> settings, Program program)
+      throws Throwable {
+    FutureTask<Void> job = new FutureTask<>(() -> Mpi.runInThreads(ranks, settings, program), null);
+    Thread.ofPlatform().daemon().start(job);
+    try {
+      job.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException failure) {
+      throw failure.getCause();
+    } catch (TimeoutException hang) {
+      throw new AssertionError("the job hangs\n" + threadDump(), hang);
+    }
+  }
+
+  static String threadDump() {
+    StringBuilder dump = new StringBuilder();
+    Thread.getAllStackTraces()
+        .forEach(
+            (thread, frames) -> {
+              dump.append("%s %s\n".formatted(thread.getName(), thread.getState()));
+              Stream.of(frames).limit(20).forEach(frame -> dump.append("    " + frame + "\n"));
+            });
+    return dump.toString();
+  }
+}
