@@ -1,0 +1,99 @@
+package io.verbena.bench;
+
+import static io.verbena.bench.BufferKind.ARENA;
+import static io.verbena.bench.BufferKind.ARRAY;
+import static io.verbena.bench.BufferKind.NATIVE;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The timed benchmarks and their standard rows. Immutable. */
+public enum Benchmark {
+  LATENCY,
+  FRESH,
+  ECHO,
+  STREAM,
+  STRIDED,
+  MATCHING,
+  BARRIER,
+  BROADCAST,
+  ALLREDUCE,
+  PUT,
+  GET;
+
+  private static final long KIB = 1 << 10;
+  private static final long MIB = 1 << 20;
+  private static final long LARGEST_BUFFER = 1 << 30;
+
+  /** The rows for these sizes and kinds. An empty list stands for the standard ones. */
+  public List<Row> rows(List<Long> sizes, List<BufferKind> kinds) {
+    boolean fixed = this == MATCHING || this == BARRIER;
+    List<Row> rows = new ArrayList<>();
+    for (long size : sizes.isEmpty() || fixed ? standardSizes() : sizes) {
+      for (BufferKind kind : kinds.isEmpty() || this == BARRIER ? standardKinds(size) : kinds) {
+        rows.add(new Row(this, messageBytes(size), kind));
+      }
+    }
+    return rows;
+  }
+
+  boolean needsPair() {
+    return this != BARRIER && this != BROADCAST && this != ALLREDUCE;
+  }
+
+  Exercise open(Workbench bench) {
+    return switch (this) {
+      case LATENCY -> new Latency(bench);
+      case FRESH -> new Fresh(bench);
+      case ECHO -> new Echo(bench);
+      case STREAM -> new Stream(bench);
+      case STRIDED -> new Strided(bench);
+      case MATCHING -> new Matching(bench);
+      case BARRIER -> new Barrier(bench);
+      case BROADCAST -> new Broadcast(bench);
+      case ALLREDUCE -> new AllReduce(bench);
+      case PUT -> new OneSided(bench, /* puts= */ true);
+      case GET -> new OneSided(bench, /* puts= */ false);
+    };
+  }
+
+  private List<Long> standardSizes() {
+    return switch (this) {
+      case LATENCY -> List.of(8L, KIB);
+      case FRESH -> List.of(16 * KIB, 256 * KIB, 4 * MIB);
+      case ECHO -> List.of(256 * KIB, 4 * MIB);
+      case STREAM -> List.of(8L, 64 * KIB);
+      case STRIDED -> List.of(256 * KIB);
+      case MATCHING, GET -> List.of(8L);
+      case BARRIER -> List.of(0L);
+      case BROADCAST -> List.of(MIB);
+      case ALLREDUCE -> List.of(8L, 64 * KIB, 4 * MIB);
+      case PUT -> List.of(8L, MIB);
+    };
+  }
+
+  private List<BufferKind> standardKinds(long size) {
+    if (this == BARRIER) {
+      return List.of(ARENA);
+    }
+    return this == ECHO && size == 256 * KIB
+        ? List.of(ARENA, NATIVE, ARRAY)
+        : List.of(ARENA, ARRAY);
+  }
+
+  private long messageBytes(long size) {
+    long largest =
+        LARGEST_BUFFER / (this == STREAM ? Stream.WINDOW : this == STRIDED ? Strided.STRIDE : 1);
+    if (size > largest) {
+      throw new IllegalArgumentException(this + " takes sizes up to " + largest + ", not " + size);
+    }
+    boolean wholeDoubles = this == STRIDED || this == ALLREDUCE;
+    return wholeDoubles ? Math.max(1, size / Double.BYTES) * Double.BYTES : size;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

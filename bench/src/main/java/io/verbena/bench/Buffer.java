@@ -1,0 +1,188 @@
+package io.verbena.bench;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import io.verbena.Datatype;
+import io.verbena.Span;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Room for some messages of a row, and the patterns that prove they arrived. The timed loops are
+ * written once for each storage, so that each compiles to plain loads and stores, as in C.
+ */
+abstract sealed class Buffer {
+  private static final int LINE = 64;
+
+  final Row row;
+  final MemorySegment memory;
+
+  private Buffer(Row row, MemorySegment memory) {
+    this.row = row;
+    this.memory = memory;
+  }
+
+  static boolean holdsDoubles(Row row) {
+    return row.bytes() % Double.BYTES == 0;
+  }
+
+  /** A word of a seed's pattern. It is a whole number, so that sums are exact. */
+  static double word(int seed, long index) {
+    return seed * 1_000_003.0 + (double) index;
+  }
+
+  /** The message in a slot. */
+  final Span message(int slot) {
+    long offset = slot * row.bytes();
+    return holdsDoubles(row)
+        ? span(offset, Datatype.DOUBLE, row.bytes() / Double.BYTES)
+        : span(offset, Datatype.BYTE, row.bytes());
+  }
+
+  abstract Span span(long byteOffset, Datatype type, long count);
+
+  /** Writes the first word of every cache line. */
+  abstract void stamp(long stamp);
+
+  /** Reads the first word of every cache line. */
+  abstract boolean hasStamp(long stamp);
+
+  final void fill(int seed) {
+    long words = memory.byteSize() / Double.BYTES;
+    for (int index = 0; index < (int) words; index++) {
+      memory.setAtIndex(JAVA_DOUBLE_UNALIGNED, index, word(seed, index));
+    }
+    for (long offset = words * Double.BYTES; offset < memory.byteSize(); offset++) {
+      memory.set(JAVA_BYTE, offset, (byte) (seed + offset));
+    }
+  }
+
+  final void check(int seed) {
+    check(seed, 0, memory.byteSize());
+  }
+
+  /** Checks that a range holds the start of a seed's pattern. */
+  final void check(int seed, long start, long bytes) {
+    long words = bytes / Double.BYTES;
+    for (int index = 0; index < (int) words; index++) {
+      checkWord(start + (long) index * Double.BYTES, word(seed, index));
+    }
+    for (long offset = words * Double.BYTES; offset < bytes; offset++) {
+      if (memory.get(JAVA_BYTE, start + offset) != (byte) (seed + offset)) {
+        throw wrongData("at byte " + (start + offset));
+      }
+    }
+  }
+
+  final void checkWord(long offset, double expected) {
+    if (memory.get(JAVA_LONG_UNALIGNED, offset) != Double.doubleToRawLongBits(expected)) {
+      throw wrongData("at byte " + offset);
+    }
+  }
+
+  final IllegalStateException wrongData(String where) {
+    return new IllegalStateException(row + ": wrong data " + where);
+  }
+
+  /** The number of cache lines that start with a whole word. */
+  final int lines() {
+    return (int) ((memory.byteSize() + LINE - Long.BYTES) / LINE);
+  }
+
+  static final class OffHeap extends Buffer {
+    OffHeap(Row row, MemorySegment memory) {
+      super(row, memory);
+    }
+
+    @Override
+    Span span(long byteOffset, Datatype type, long count) {
+      return Span.of(memory, byteOffset, type, count);
+    }
+
+    @Override
+    void stamp(long stamp) {
+      MemorySegment segment = memory;
+      for (int line = 0, lines = lines(); line < lines; line++) {
+        segment.set(JAVA_LONG_UNALIGNED, (long) line * LINE, stamp);
+      }
+    }
+
+    @Override
+    boolean hasStamp(long stamp) {
+      MemorySegment segment = memory;
+      long difference = 0;
+      for (int line = 0, lines = lines(); line < lines; line++) {
+        difference |= segment.get(JAVA_LONG_UNALIGNED, (long) line * LINE) ^ stamp;
+      }
+      return difference == 0;
+    }
+  }
+
+  static final class Doubles extends Buffer {
+    private final double[] array;
+
+    Doubles(Row row, double[] array) {
+      super(row, MemorySegment.ofArray(array));
+      this.array = array;
+    }
+
+    @Override
+    Span span(long byteOffset, Datatype type, long count) {
+      return Span.of(array, (int) (byteOffset / Double.BYTES), type, count);
+    }
+
+    @Override
+    void stamp(long stamp) {
+      double value = Double.longBitsToDouble(stamp);
+      for (int index = 0; index < array.length; index += LINE / Double.BYTES) {
+        array[index] = value;
+      }
+    }
+
+    @Override
+    boolean hasStamp(long stamp) {
+      long difference = 0;
+      for (int index = 0; index < array.length; index += LINE / Double.BYTES) {
+        difference |= Double.doubleToRawLongBits(array[index]) ^ stamp;
+      }
+      return difference == 0;
+    }
+  }
+
+  static final class Bytes extends Buffer {
+    private static final VarHandle WORD =
+        MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+    private final byte[] array;
+
+    Bytes(Row row, byte[] array) {
+      super(row, MemorySegment.ofArray(array));
+      this.array = array;
+    }
+
+    @Override
+    Span span(long byteOffset, Datatype type, long count) {
+      return Span.of(array, (int) byteOffset, type, count);
+    }
+
+    @Override
+    void stamp(long stamp) {
+      for (int line = 0, lines = lines(); line < lines; line++) {
+        WORD.set(array, line * LINE, stamp);
+      }
+    }
+
+    @Override
+    boolean hasStamp(long stamp) {
+      long difference = 0;
+      for (int line = 0, lines = lines(); line < lines; line++) {
+        difference |= (long) WORD.get(array, line * LINE) ^ stamp;
+      }
+      return difference == 0;
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package io.verbena.bench;
+
+import com.sun.management.ThreadMXBean;
+import io.verbena.Communicator;
+import io.verbena.Op;
+import io.verbena.Span;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Times a row in batches of a set duration, until a whole window of them is steady: its two halves
+ * agree, and no rank's JIT did real work in it. The result is that window's median, and all before
+ * it is warm-up. The ranks decide from the same reduced figures, so they stay in step.
+ */
+final class Stopwatch {
+  private static final int WINDOW = 15;
+  private static final double TOLERANCE = 0.05;
+  private static final double COMPILER_SHARE = 0.02;
+
+  /** The batches after which a window is taken as it is. */
+  private static final int PATIENCE = 200;
+
+  /** How many times more steps a batch may have than the one before. */
+  private static final int GROWTH = 8;
+
+  private static final int BURST = 32;
+
+  private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+  private final Communicator world;
+  private final double batchSeconds;
+
+  private record Batch(
+      long startNanos, long steps, double seconds, double heapBytes, double compilerSeconds) {}
+
+  Stopwatch(Communicator world, double batchSeconds) {
+    this.world = world;
+    this.batchSeconds = batchSeconds;
+  }
+
+  Measurement measure(Row row) {
+    Workbench bench = new Workbench(world, row);
+    Measurement result = measure(row, row.benchmark().open(bench));
+    bench.release();
+    return result;
+  }
+
+  private Measurement measure(Row row, Exercise exercise) {
+    List<Batch> kept = new ArrayList<>();
+    long origin = System.nanoTime();
+    double busySeconds = 0;
+    long steps = 1;
+    for (int seed = 1; ; seed++) {
+      exercise.prepare(seed);
+      Batch batch = time(exercise, steps);
+      exercise.verify(seed);
+
+      busySeconds += batch.seconds;
+      if (batch.seconds >= batchSeconds / 2) {
+        kept.add(batch);
+      }
+      if (kept.size() >= WINDOW) {
+        List<Batch> window = kept.subList(kept.size() - WINDOW, kept.size());
+        boolean steady = isSteady(window);
+        if (steady || busySeconds > PATIENCE * batchSeconds) {
+          return new Measurement(
+              row,
+              perStep(window, Batch::seconds) / exercise.operations(),
+              (window.getFirst().startNanos - origin) / 1e9,
+              perStep(window, Batch::heapBytes) / exercise.operations(),
+              steady);
+        }
+      }
+      steps = (long) Math.ceil((double) steps * Math.min(GROWTH, batchSeconds / batch.seconds));
+    }
+  }
+
+  private Batch time(Exercise exercise, long steps) {
+    long compiledMillis = compiler.getTotalCompilationTime();
+    long allocated = threads.getCurrentThreadAllocatedBytes();
+    world.barrier();
+    long start = System.nanoTime();
+    for (long left = steps; left > 0; left -= BURST) {
+      burst(exercise, (int) Math.min(left, BURST));
+    }
+    long nanos = System.nanoTime() - start;
+    allocated = threads.getCurrentThreadAllocatedBytes() - allocated;
+    compiledMillis = compiler.getTotalCompilationTime() - compiledMillis;
+
+    long[] worst = {nanos, allocated, compiledMillis};
+    world.allReduce(Span.of(worst), Op.MAX);
+    return new Batch(start, steps, worst[0] / 1e9, (double) worst[1], worst[2] / 1e3);
+  }
+
+  /** Called often, so it is compiled as a method and not on the stack of a loop that never ends. */
+  private static void burst(Exercise exercise, int steps) {
+    for (int step = 0; step < steps; step++) {
+      exercise.step();
+    }
+  }
+
+  private boolean isSteady(List<Batch> window) {
+    double early = perStep(window.subList(0, WINDOW / 2), Batch::seconds);
+    double late = perStep(window.subList(WINDOW / 2, WINDOW), Batch::seconds);
+    double compiling = window.stream().mapToDouble(Batch::compilerSeconds).sum();
+    return Math.abs(early - late) <= TOLERANCE * late
+        && compiling <= COMPILER_SHARE * WINDOW * batchSeconds;
+  }
+
+  private static double perStep(List<Batch> batches, ToDoubleFunction<Batch> figure) {
+    return Statistics.median(
+        batches.stream().mapToDouble(batch -> figure.applyAsDouble(batch) / (double) batch.steps));
+  }
+}

@@ -1,0 +1,75 @@
+package io.verbena.bench.compare;
+
+import static io.verbena.bench.BufferKind.ARENA;
+import static io.verbena.bench.BufferKind.ARRAY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.bench.Benchmark;
+import io.verbena.bench.Row;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ComparisonTest {
+  @Test
+  void dividesTheFastestPeersMedianByVerbenas() {
+    Figures verbena =
+        new Figures("Verbena")
+            .add("benchmark bytes buffer us/op warm-up-s heap-B/op\nlatency 8 arena 9.0 0.5 0.0")
+            .add("latency 8 arena 2.0 1.5 0.0\nlatency 8 array 100.0 0.1 0.0")
+            .add("latency 8 arena 1.0 0.7 0.0");
+    Figures slow = new Figures("Slow").add("latency 8 malloc 1 0 -\nlatency 8 malloc 23 0 -");
+    Figures fast = new Figures("Fast").add("a warning\nlatency 8 malloc 5.0 0.0 - unsteady");
+    Figures absent = new Figures("Absent").add("latency 16 malloc 0.1 0.0 -");
+
+    String table =
+        new Comparison(verbena, List.of(slow, fast, absent))
+            .table(List.of(new Row(Benchmark.LATENCY, 8, ARENA)));
+
+    assertThat(table)
+        .isEqualTo(
+            """
+            | Benchmark | Bytes | Buffer | Verbena | Slow | Fast | Absent | Ratio | Warm-up, s |
+            | --- | ---: | --- | ---: | ---: | ---: | ---: | ---: | ---: |
+            | latency | 8 | arena | 2.000 | 12.0 | ~5.000 |  | 2.50 | 0.7 |
+            """);
+  }
+
+  @Test
+  void averagesTheJudgedRowsAlone() {
+    Figures verbena = new Figures("Verbena").add("barrier 0 arena 1000 0 0");
+    Figures peer = new Figures("Peer").add("barrier 0 malloc 1 0 -");
+    // Six ratios of 4 and one of 1/32: their product is 2 to the 7th.
+    for (Row row : Transport.TCP.judgedRows(ARENA)) {
+      String start = row.benchmark() + " " + row.bytes();
+      verbena.add(start + " arena " + (row.benchmark() == Benchmark.LATENCY ? 128 : 1) + " 0 0");
+      peer.add(start + " malloc 4 0 -");
+    }
+    Comparison comparison = new Comparison(verbena, List.of(peer));
+
+    assertThat(comparison.summary(Transport.TCP, ARENA))
+        .endsWith(
+            "7 judged rows: geometric mean 2.00, minimum 0.03 at latency of 8 bytes (arena).");
+    assertThat(comparison.summary(Transport.TCP, ARRAY)).contains("no mean", "0 of the 7");
+  }
+
+  @Test
+  void judgesEchoWithEveryKindInSharedMemory() {
+    assertThat(Transport.SHM.judgedRows(ARRAY))
+        .map(row -> row.benchmark() + " " + row.bytes() + " " + row.kind())
+        .containsExactly(
+            "latency 8 array",
+            "latency 1024 array",
+            "fresh 16384 array",
+            "fresh 262144 array",
+            "fresh 4194304 array",
+            "echo 262144 arena",
+            "echo 262144 native",
+            "echo 262144 array",
+            "echo 4194304 arena",
+            "echo 4194304 array",
+            "stream 8 array",
+            "stream 65536 array",
+            "strided 262144 array",
+            "matching 8 array");
+  }
+}

@@ -1,0 +1,328 @@
+/* The benchmarks. Each mirrors the Java class of its name, which defines it. */
+#include <mpi.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "twin.h"
+
+#define WORLD MPI_COMM_WORLD
+
+enum { PAGE = 4096, LINE_WORDS = 8, DATA = 0, SIGNAL = MATCHING_RECEIVES };
+
+static const char *name;
+static int rank, ranks, peer;
+static size_t bytes;
+static char *out, *in, *exposed;
+static int count;
+static MPI_Datatype type;
+static bool derived;
+static MPI_Win window = MPI_WIN_NULL;
+static MPI_Request requests[MATCHING_RECEIVES];
+static uint64_t round_number;
+static char signal_byte;
+
+static void fail(const char *problem, size_t number) {
+  fprintf(stderr, "rank %d: %s of %zu bytes: %s %zu\n", rank, name, bytes, problem, number);
+  MPI_Abort(WORLD, 1);
+}
+
+static char *allocate(size_t size) {
+  char *memory = aligned_alloc(PAGE, (size / PAGE + 1) * PAGE);
+  if (memory == NULL) {
+    fail("out of memory for a buffer of size", size);
+  }
+  return memset(memory, 0, size);
+}
+
+/* The pattern of a seed: whole numbers as doubles, so that sums are exact, then odd bytes. */
+static double word_of(int seed, size_t index) { return seed * 1000003.0 + index; }
+
+static char byte_of(int seed, size_t offset) { return (char)(seed + offset); }
+
+static void fill(char *buffer, size_t size, int seed) {
+  for (size_t i = 0; i < size / 8; i++) {
+    ((double *)buffer)[i] = word_of(seed, i);
+  }
+  for (size_t i = size / 8 * 8; i < size; i++) {
+    buffer[i] = byte_of(seed, i);
+  }
+}
+
+static void check_word(const char *buffer, size_t index, double expected) {
+  if (memcmp(buffer + 8 * index, &expected, 8) != 0) {
+    fail("wrong data at byte", 8 * index);
+  }
+}
+
+static void check(const char *buffer, size_t size, int seed) {
+  for (size_t i = 0; i < size / 8; i++) {
+    check_word(buffer, i, word_of(seed, i));
+  }
+  for (size_t i = size / 8 * 8; i < size; i++) {
+    if (buffer[i] != byte_of(seed, i)) {
+      fail("wrong data at byte", i);
+    }
+  }
+}
+
+static void send_data(const char *buffer) { MPI_Send(buffer, count, type, peer, DATA, WORLD); }
+
+static void receive_data(char *buffer) {
+  MPI_Recv(buffer, count, type, peer, DATA, WORLD, MPI_STATUS_IGNORE);
+}
+
+static void send_signal(void) { MPI_Send(&signal_byte, 1, MPI_BYTE, peer, SIGNAL, WORLD); }
+
+static void receive_signal(void) {
+  MPI_Recv(&signal_byte, 1, MPI_BYTE, peer, SIGNAL, WORLD, MPI_STATUS_IGNORE);
+}
+
+static void ping_pong(const char *from, char *to) {
+  if (rank == 0) {
+    send_data(from);
+    receive_data(to);
+  } else {
+    receive_data(to);
+    send_data(from);
+  }
+}
+
+static void open_one(void) { in = allocate(bytes); }
+
+static void open_two(void) {
+  out = allocate(bytes);
+  in = allocate(bytes);
+}
+
+static void fill_out(int seed) { fill(out, bytes, seed + rank); }
+
+static void fill_root(int seed) {
+  if (rank == 0) {
+    fill(in, bytes, seed);
+  }
+}
+
+static void latency_step(void) { ping_pong(out, in); }
+
+static void latency_verify(int seed) { check(in, bytes, seed + peer); }
+
+static void stamp_and_send(void) {
+  uint64_t *words = (uint64_t *)out, stamp = round_number;
+  for (size_t i = 0, end = bytes / 8; i < end; i += LINE_WORDS) {
+    words[i] = stamp;
+  }
+  send_data(out);
+}
+
+static void receive_and_read(void) {
+  receive_data(in);
+  const uint64_t *words = (const uint64_t *)in;
+  uint64_t stamp = round_number, difference = 0;
+  for (size_t i = 0, end = bytes / 8; i < end; i += LINE_WORDS) {
+    difference |= words[i] ^ stamp;
+  }
+  if (difference != 0) {
+    fail("wrong data in round", stamp);
+  }
+}
+
+static void fresh_step(void) {
+  round_number++;
+  if (rank == 0) {
+    stamp_and_send();
+    receive_and_read();
+  } else {
+    receive_and_read();
+    stamp_and_send();
+  }
+}
+
+static void fresh_verify(int seed) {
+  fill_out(seed);
+  latency_step();
+  latency_verify(seed);
+}
+
+static void echo_step(void) { ping_pong(in, in); }
+
+/* Rank 0 began with the right data, so only a trip into a spoilt buffer proves the way back. */
+static void return_again(size_t size) {
+  if (rank == 0) {
+    fill(in, size, 0);
+    receive_data(in);
+  } else {
+    send_data(in);
+  }
+}
+
+static void echo_verify(int seed) {
+  check(in, bytes, seed);
+  return_again(bytes);
+  check(in, bytes, seed);
+}
+
+static void strided_open(void) {
+  in = allocate(STRIDE * bytes);
+  MPI_Type_vector(count, 1, STRIDE, MPI_DOUBLE, &type);
+  MPI_Type_commit(&type);
+  derived = true;
+  count = 1;
+}
+
+static void strided_prepare(int seed) { fill(in, STRIDE * bytes, rank == 0 ? seed : 0); }
+
+static void strided_verify(int seed) {
+  return_again(STRIDE * bytes);
+  for (size_t i = 0; i < STRIDE * bytes / 8; i++) {
+    check_word(in, i, word_of(i % STRIDE == 0 ? seed : 0, i));
+  }
+}
+
+static void stream_open(void) {
+  out = allocate(bytes);
+  in = allocate(STREAM_WINDOW * bytes);
+}
+
+static void stream_step(void) {
+  if (rank == 0) {
+    for (int i = 0; i < STREAM_WINDOW; i++) {
+      MPI_Isend(out, count, type, peer, DATA, WORLD, &requests[i]);
+    }
+    MPI_Waitall(STREAM_WINDOW, requests, MPI_STATUSES_IGNORE);
+    receive_signal();
+  } else {
+    for (int i = 0; i < STREAM_WINDOW; i++) {
+      MPI_Irecv(in + i * bytes, count, type, peer, DATA, WORLD, &requests[i]);
+    }
+    MPI_Waitall(STREAM_WINDOW, requests, MPI_STATUSES_IGNORE);
+    send_signal();
+  }
+}
+
+static void stream_verify(int seed) {
+  for (int i = 0; rank == 1 && i < STREAM_WINDOW; i++) {
+    check(in + i * bytes, bytes, seed);
+  }
+}
+
+static void matching_open(void) { in = allocate(MATCHING_RECEIVES * bytes); }
+
+static void matching_prepare(int seed) {
+  if (rank == 0) {
+    fill(in, MATCHING_RECEIVES * bytes, seed);
+  }
+}
+
+static void matching_step(void) {
+  if (rank == 0) {
+    receive_signal();
+    for (int tag = MATCHING_RECEIVES - 1; tag >= 0; tag--) {
+      MPI_Send(in + tag * bytes, count, type, peer, tag, WORLD);
+    }
+  } else {
+    for (int tag = 0; tag < MATCHING_RECEIVES; tag++) {
+      MPI_Irecv(in + tag * bytes, count, type, peer, tag, WORLD, &requests[tag]);
+    }
+    send_signal();
+    MPI_Waitall(MATCHING_RECEIVES, requests, MPI_STATUSES_IGNORE);
+  }
+}
+
+static void matching_verify(int seed) { check(in, MATCHING_RECEIVES * bytes, seed); }
+
+static void no_buffers(void) {}
+
+static void no_data(int seed) { (void)seed; }
+
+static void barrier_step(void) { MPI_Barrier(WORLD); }
+
+static void broadcast_step(void) { MPI_Bcast(in, count, type, 0, WORLD); }
+
+static void check_in(int seed) { check(in, bytes, seed); }
+
+static void allreduce_step(void) { MPI_Allreduce(out, in, count, MPI_DOUBLE, MPI_SUM, WORLD); }
+
+static void allreduce_verify(int seed) {
+  for (size_t i = 0; i < bytes / 8; i++) {
+    check_word(in, i, (word_of(seed, i) + word_of(seed + ranks - 1, i)) * ranks / 2);
+  }
+}
+
+static void window_open(void) {
+  in = allocate(bytes);
+  MPI_Win_allocate(bytes, 1, MPI_INFO_NULL, WORLD, &exposed, &window);
+  memset(exposed, 0, bytes);
+}
+
+static void put_prepare(int seed) {
+  fill_root(seed);
+  MPI_Win_fence(0, window);
+}
+
+static void put_step(void) {
+  if (rank == 0) {
+    MPI_Put(in, count, type, peer, 0, count, type, window);
+  }
+  MPI_Win_fence(MPI_MODE_NOSTORE, window);
+}
+
+static void put_verify(int seed) { check(rank == 0 ? in : exposed, bytes, seed); }
+
+static void get_prepare(int seed) {
+  if (rank == 1) {
+    fill(exposed, bytes, seed);
+  }
+  MPI_Win_fence(0, window);
+}
+
+static void get_step(void) {
+  if (rank == 0) {
+    MPI_Get(in, count, type, peer, 0, count, type, window);
+  }
+  MPI_Win_fence(MPI_MODE_NOSTORE | MPI_MODE_NOPUT, window);
+}
+
+const Benchmark benchmarks[] = {
+    {"latency", "8,1k", ANY_BYTES, 1, 2, true, open_two, fill_out, latency_step, latency_verify},
+    {"fresh", "16k,256k,4m", ANY_BYTES, 1, 2, true, open_two, no_data, fresh_step, fresh_verify},
+    {"echo", "256k,4m", ANY_BYTES, 1, 2, true, open_one, fill_root, echo_step, echo_verify},
+    {"stream", "8,64k", ANY_BYTES, STREAM_WINDOW, STREAM_WINDOW, true, stream_open, fill_out,
+     stream_step, stream_verify},
+    {"strided", "256k", WHOLE_DOUBLES, STRIDE, 2, true, strided_open, strided_prepare, echo_step,
+     strided_verify},
+    {"matching", "8", FIXED, MATCHING_RECEIVES, MATCHING_RECEIVES, true, matching_open,
+     matching_prepare, matching_step, matching_verify},
+    {"barrier", "0", FIXED, 1, 1, false, no_buffers, no_data, barrier_step, no_data},
+    {"broadcast", "1m", ANY_BYTES, 1, 1, false, open_one, fill_root, broadcast_step, check_in},
+    {"allreduce", "8,64k,4m", WHOLE_DOUBLES, 1, 1, false, open_two, fill_out, allreduce_step,
+     allreduce_verify},
+    {"put", "8,1m", ANY_BYTES, 1, 1, true, window_open, put_prepare, put_step, put_verify},
+    {"get", "8", ANY_BYTES, 1, 1, true, window_open, get_prepare, get_step, put_verify},
+};
+const int benchmark_count = sizeof benchmarks / sizeof *benchmarks;
+
+void open_exercise(const Benchmark *benchmark, size_t message_bytes) {
+  MPI_Comm_rank(WORLD, &rank);
+  MPI_Comm_size(WORLD, &ranks);
+  peer = rank ^ 1;
+  name = benchmark->name;
+  bytes = message_bytes;
+  type = bytes % 8 == 0 ? MPI_DOUBLE : MPI_BYTE;
+  count = (int)(bytes % 8 == 0 ? bytes / 8 : bytes);
+  benchmark->open();
+}
+
+void close_exercise(void) {
+  if (window != MPI_WIN_NULL) {
+    MPI_Win_free(&window);
+  }
+  if (derived) {
+    MPI_Type_free(&type);
+    derived = false;
+  }
+  free(out);
+  free(in);
+  out = in = NULL;
+}

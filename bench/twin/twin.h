@@ -1,0 +1,39 @@
+/* The C twin of io.verbena.bench: the same benchmarks and the same clock, for any MPI library. */
+#ifndef TWIN_H
+#define TWIN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { STREAM_WINDOW = 64, MATCHING_RECEIVES = 2048, STRIDE = 4 };
+
+/* What a size on the command line means to a benchmark. */
+typedef enum { ANY_BYTES, WHOLE_DOUBLES, FIXED } Sizing;
+
+typedef struct {
+  const char *name;
+  const char *default_sizes;
+  Sizing sizing;
+  int footprint;  /* its largest buffer, in messages */
+  int operations; /* in one step */
+  bool pair;      /* runs on exactly two ranks */
+  void (*open)(void);
+  void (*prepare)(int seed); /* before a batch, untimed */
+  void (*step)(void);
+  void (*verify)(int seed); /* after a batch, untimed */
+} Benchmark;
+
+typedef struct {
+  double seconds; /* for one operation */
+  double warm_up_seconds;
+  bool steady;
+} Measurement;
+
+extern const Benchmark benchmarks[];
+extern const int benchmark_count;
+
+void open_exercise(const Benchmark *benchmark, size_t message_bytes);
+void close_exercise(void);
+Measurement measure(const Benchmark *benchmark, double batch_seconds);
+
+#endif
