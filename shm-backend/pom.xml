@@ -10,6 +10,10 @@
   <artifactId>verbena-shm-backend</artifactId>
   <description>The shared-memory transport</description>
 
+  <properties>
+    <errorprone.options>-XepExcludedPaths:.*/generated-test-sources/.*</errorprone.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
@@ -26,5 +30,33 @@
       <artifactId>verbena-linux</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>${jcstress.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jcstress</groupId>
+                  <artifactId>jcstress-core</artifactId>
+                  <version>${jcstress.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -13,6 +13,7 @@ import io.verbena.collectives.Step;
 import io.verbena.core.pack.Packer;
 import io.verbena.core.pack.Reducer;
 import io.verbena.memreg.BufferPool;
+import io.verbena.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,7 @@ final class AllReduce extends Collective {
     this.op = requireNonNull(op, "op");
     require(Checks.writable(result));
     int mask = data.elementMask();
-    if (data.bytes() != result.bytes() || mask != result.elementMask()) {
+    if (data.bytes() != result.bytes() || (data.bytes() > 0 && mask != result.elementMask())) {
       throw refuse(
           mask == result.elementMask() ? ErrorKind.COUNT : ErrorKind.TYPE,
           "the data is " + data + ", but the result is " + result);
@@ -106,6 +107,9 @@ final class AllReduce extends Collective {
 
   @Override
   boolean nextPass() {
+    if (plan().parts() == 1 && engine.size > 1) {
+      unifyNaNs();
+    }
     if (result.contiguousAddress() == 0) {
       Packer.unpack(result, passStart, work, passBytes);
     }
@@ -114,6 +118,17 @@ final class AllReduce extends Collective {
     }
     beginPass(passStart + passBytes);
     return true;
+  }
+
+  /** Each rank has reduced the data itself, and which of two NaNs survives is the JIT's choice. */
+  private void unifyNaNs() {
+    long end = work + passBytes;
+    for (long at = work; element == Element.DOUBLE && at < end; at += Double.BYTES) {
+      Memory.putLong(at, Double.doubleToLongBits(Double.longBitsToDouble(Memory.getLong(at))));
+    }
+    for (long at = work; element == Element.FLOAT && at < end; at += Float.BYTES) {
+      Memory.putInt(at, Float.floatToIntBits(Float.intBitsToFloat(Memory.getInt(at))));
+    }
   }
 
   private long operands() {

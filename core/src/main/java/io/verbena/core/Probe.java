@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for a message without receiving it. A matched probe also takes it out of matching. */
 final class Probe extends Operation {
+  private String call = "probe";
   private int context;
   private int source;
   private int tag;
@@ -17,7 +18,8 @@ final class Probe extends Operation {
     super(engine);
   }
 
-  Probe define(int context, int source, int tag, boolean claims) {
+  Probe define(String call, int context, int source, int tag, boolean claims) {
+    this.call = call;
     this.context = context;
     this.source = source;
     this.tag = tag;
@@ -29,7 +31,7 @@ final class Probe extends Operation {
 
   @Override
   String describe() {
-    return (claims ? "matchedProbe(" : "probe(") + Checks.pattern(source, tag) + ")";
+    return call + "(" + Checks.pattern(source, tag) + ")";
   }
 
   @Override

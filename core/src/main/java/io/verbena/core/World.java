@@ -244,7 +244,9 @@ final class World implements Communicator {
   private Probe look(int source, int tag, boolean claims, long nanos) {
     Probe probe = probes.take();
     probe = probe != null ? probe : new Probe(engine);
-    probe.define(MESSAGES, source, tag, claims).launch();
+    String call =
+        nanos > 0 ? (claims ? "matchedProbe" : "probe") : (claims ? "tryMatchedProbe" : "tryProbe");
+    probe.define(call, MESSAGES, source, tag, claims).launch();
     if (!engine.waiting.await(probe, nanos)) {
       probe.withdraw();
     }

@@ -1,0 +1,200 @@
+package io.verbena.tcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.spi.Inbox;
+import io.verbena.spi.Link;
+import io.verbena.spi.Memory;
+import io.verbena.spi.ProcessManager;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Who gets a connection, and what a peer may do with one, over real loopback sockets. */
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class TcpTransportTest {
+  private final Map<Integer, String> addresses = new ConcurrentHashMap<>();
+  private final List<Rank> ranks = new ArrayList<>();
+
+  @AfterEach
+  void closeRanks() {
+    ranks.forEach(rank -> rank.transport.close());
+  }
+
+  @RepeatedTest(30)
+  void ranksThatCallEachOtherAtOnceShareOneConnection() throws IOException {
+    Rank low = new Rank(0, "secret");
+    Rank high = new Rank(1, "secret");
+    low.send(1, 10);
+    high.send(0, 20);
+    pollUntil(() -> !low.received.isEmpty() && !high.received.isEmpty());
+    low.send(1, 11);
+    pollUntil(() -> high.received.size() == 2);
+    assertThat(low.received).containsExactly(20L);
+    assertThat(high.received).containsExactly(10L, 11L);
+    assertThat(low.lost).isEmpty();
+    assertThat(high.lost).isEmpty();
+  }
+
+  @Test
+  void aRankOfAnotherJobGetsNoFrameThrough() throws IOException {
+    Rank listener = new Rank(0, "secret");
+    Rank outsider = new Rank(1, "another secret");
+    outsider.send(0, 1);
+    pollUntil(() -> !outsider.lost.isEmpty());
+    assertThat(outsider.lost.getFirst()).contains("no connection");
+    assertThat(listener.received).isEmpty();
+    assertThat(listener.lost).isEmpty();
+  }
+
+  @Test
+  void garbageIsDroppedAndSilenceDelaysNobody() throws IOException {
+    Rank listener = new Rank(0, "secret");
+    Rank peer = new Rank(1, "secret");
+    try (Socket silent = listener.connect();
+        Socket noisy = listener.connect()) {
+      byte[] garbage = new byte[1000];
+      new Random(1).nextBytes(garbage);
+      assertThat(silent.getInputStream().readNBytes(16)).hasSize(16);
+      assertThat(noisy.getInputStream().readNBytes(16)).hasSize(16);
+      noisy.getOutputStream().write(garbage);
+      assertThat(isHungUp(noisy)).isTrue();
+      peer.send(0, 5);
+      pollUntil(() -> !listener.received.isEmpty());
+    }
+    assertThat(listener.received).containsExactly(5L);
+    assertThat(listener.lost).isEmpty();
+  }
+
+  private static boolean isHungUp(Socket socket) throws IOException {
+    try {
+      return socket.getInputStream().read() < 0;
+    } catch (SocketException reset) {
+      return true;
+    }
+  }
+
+  @Test
+  void aPutOutsideTheExposedRangeWritesNothing() throws IOException {
+    Rank origin = new Rank(0, "secret");
+    Rank target = new Rank(1, "secret");
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment ones = arena.allocate(64).fill((byte) 1);
+      MemorySegment memory = arena.allocate(64);
+      long key = target.transport.expose(memory.address(), 32, true);
+      origin.transport.link(1).put(key, memory.address() + 1, ones.address(), 32, () -> {});
+      pollUntil(() -> !target.lost.isEmpty());
+      assertThat(target.lost.getFirst()).contains("outside");
+      assertThat(memory.mismatch(arena.allocate(64))).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void aPeerThatGoesAwayIsReported() throws IOException {
+    Rank stays = new Rank(0, "secret");
+    Rank goes = new Rank(1, "secret");
+    goes.send(0, 1);
+    pollUntil(() -> !stays.received.isEmpty());
+    ranks.remove(goes);
+    goes.transport.close();
+    pollUntil(() -> !stays.lost.isEmpty());
+    assertThat(stays.lost).containsExactly("1: it closed the connection");
+  }
+
+  private void pollUntil(BooleanSupplier condition) {
+    while (!condition.getAsBoolean()) {
+      ranks.forEach(rank -> rank.transport.poll(8));
+    }
+  }
+
+  private final class Rank implements ProcessManager, Inbox {
+    final int rank;
+    final String secret;
+    final TcpTransport transport;
+    final List<Long> received = new ArrayList<>();
+    final List<String> lost = new ArrayList<>();
+
+    Rank(int rank, String secret) throws IOException {
+      this.rank = rank;
+      this.secret = secret;
+      transport = new TcpTransport(this, this);
+      ranks.add(this);
+    }
+
+    void send(int peer, long value) {
+      Link link = transport.link(peer);
+      Memory.putLong(link.claim(8), value);
+      link.commit();
+    }
+
+    Socket connect() throws IOException {
+      String address = addresses.get(rank);
+      int port = Integer.parseInt(address.substring(address.lastIndexOf(':') + 1));
+      return new Socket(InetAddress.getLoopbackAddress(), port);
+    }
+
+    @Override
+    public void onFrame(int peer, long address, int bytes) {
+      received.add(Memory.getLong(address));
+    }
+
+    @Override
+    public void onPeerLost(int peer, String cause) {
+      lost.add(peer + ": " + cause);
+    }
+
+    @Override
+    public int rank() {
+      return rank;
+    }
+
+    @Override
+    public int size() {
+      return 2;
+    }
+
+    @Override
+    public byte[] secret() {
+      return secret.getBytes(UTF_8);
+    }
+
+    @Override
+    public void put(String key, String value) {
+      addresses.put(rank, value);
+    }
+
+    @Override
+    public String get(int owner, String key) {
+      return addresses.get(owner);
+    }
+
+    @Override
+    public void barrier() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void finish() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void abort(int exitCode, String message) {
+      throw new UnsupportedOperationException();
+    }
+  }
+}
