@@ -77,6 +77,7 @@ class OutputIT {
     try (Launch launch = new Launch(folder, job("-n 3", Prompt.class))) {
       Launch.await("the prompt", () -> launch.out().equals("name? "));
       launch.process.getOutputStream().write("Ada\n".getBytes(UTF_8));
+      launch.process.getOutputStream().flush();
       assertThat(launch.finish().lines()).containsExactly("name? hello Ada");
     }
   }

@@ -1,0 +1,33 @@
+package io.verbena.dist;
+
+import static io.verbena.dist.Launch.run;
+import static io.verbena.dist.Launch.verbena;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.dist.Launch.Result;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ShippedProgramsIT {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"shm", "tcp"})
+  void jacobiPassesItsOwnCheck(String transport) throws Exception {
+    String source = Launch.ROOT.resolve("examples/Jacobi.java").toString();
+    assertThat(run(folder, verbena("run", "-n", "4", "--transport", transport, source)).lines())
+        .anyMatch(line -> line.contains("residual"));
+  }
+
+  @Test
+  void benchRunsTheBenchmarksWithItsArguments() throws Exception {
+    assertThat(run(folder, verbena("bench", "--", "--help")).lines())
+        .anyMatch(line -> line.contains("Measures Verbena"));
+    Result refusal = run(folder, verbena("bench", "latency", "-n", "3"));
+    assertThat(refusal.error()).contains("latency", "the job has 3");
+    assertThat(refusal.exitCode()).isEqualTo(2);
+  }
+}
