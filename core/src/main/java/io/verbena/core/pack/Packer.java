@@ -1,5 +1,8 @@
 package io.verbena.core.pack;
 
+import static io.verbena.spi.Memory.ALL;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import io.verbena.Shape;
 import io.verbena.Span;
 import java.util.Objects;
@@ -18,8 +21,11 @@ public final class Packer {
   public static void pack(Span span, long position, long address, long bytes) {
     Objects.checkFromIndexSize(position, bytes, span.bytes());
     long offset = span.shapeOrigin() + position;
-    if (span.isNative() && span.isContiguous() && Movers.PackRaw8.isWords(offset, bytes)) {
-      Movers.PackRaw8.copyWords(Raw.MEMORY, offset, address, bytes);
+    if (span.isNative() && span.isContiguous() && bytes >= Long.BYTES && bytes <= 2 * Long.BYTES) {
+      // Written out, since the JIT may not inline a helper that was rare when it compiled this.
+      long last = bytes - Long.BYTES;
+      ALL.set(JAVA_LONG_UNALIGNED, address, ALL.get(JAVA_LONG_UNALIGNED, offset));
+      ALL.set(JAVA_LONG_UNALIGNED, address + last, ALL.get(JAVA_LONG_UNALIGNED, offset + last));
     } else {
       Object storage = storage(span);
       copy(Movers.Pack.of(storage), storage, span, position, address, bytes);
@@ -30,8 +36,10 @@ public final class Packer {
   public static void unpack(Span span, long position, long address, long bytes) {
     Objects.checkFromIndexSize(position, bytes, span.bytes());
     long offset = span.shapeOrigin() + position;
-    if (span.isNative() && span.isContiguous() && Movers.UnpackRaw8.isWords(offset, bytes)) {
-      Movers.UnpackRaw8.copyWords(Raw.MEMORY, offset, address, bytes);
+    if (span.isNative() && span.isContiguous() && bytes >= Long.BYTES && bytes <= 2 * Long.BYTES) {
+      long last = bytes - Long.BYTES;
+      ALL.set(JAVA_LONG_UNALIGNED, offset, ALL.get(JAVA_LONG_UNALIGNED, address));
+      ALL.set(JAVA_LONG_UNALIGNED, offset + last, ALL.get(JAVA_LONG_UNALIGNED, address + last));
     } else {
       Object storage = storage(span);
       copy(Movers.Unpack.of(storage), storage, span, position, address, bytes);
