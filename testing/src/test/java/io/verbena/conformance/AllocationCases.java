@@ -16,7 +16,9 @@ import io.verbena.Span;
 import io.verbena.Status;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Blocking and persistent calls allocate nothing on the heap, once the JIT has seen them. */
 final class AllocationCases {
@@ -116,12 +118,18 @@ final class AllocationCases {
 
     // The JIT takes its time, so each trial repeats until a whole batch has allocated nothing.
     long deadline = System.nanoTime() + Watchdog.PATIENCE.toNanos() / 2;
-    for (Trial trial : trials) {
-      for (long bytes; (bytes = world.allReduceLong(trial.allocatedBytes(), Op.MAX)) > 0; ) {
-        assertThat(System.nanoTime() - deadline)
-            .withFailMessage("%d of %s allocate %d bytes", trial.repeats(), trial.name(), bytes)
-            .isNegative();
+    Map<String, Long> bytesPerBatch = new LinkedHashMap<>();
+    do {
+      bytesPerBatch.clear();
+      for (Trial trial : List.copyOf(trials)) {
+        long bytes = world.allReduceLong(trial.allocatedBytes(), Op.MAX);
+        if (bytes == 0) {
+          trials.remove(trial);
+        } else {
+          bytesPerBatch.put(trial.repeats() + " times " + trial.name(), bytes);
+        }
       }
-    }
+    } while (!trials.isEmpty() && world.allReduceLong(deadline - System.nanoTime(), Op.MIN) > 0);
+    assertThat(bytesPerBatch).isEmpty();
   }
 }

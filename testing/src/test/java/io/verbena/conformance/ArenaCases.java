@@ -2,6 +2,7 @@ package io.verbena.conformance;
 
 import static io.verbena.Communicator.ANY_TAG;
 import static io.verbena.Datatype.BYTE;
+import static io.verbena.Datatype.LONG;
 import static io.verbena.conformance.Checks.expectFailure;
 import static io.verbena.conformance.Checks.expectRefusal;
 import static io.verbena.conformance.Checks.expectUsable;
@@ -13,17 +14,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Communicator;
 import io.verbena.ErrorKind;
+import io.verbena.Message;
 import io.verbena.MpiException;
 import io.verbena.PersistentRequest;
 import io.verbena.Request;
 import io.verbena.SendMode;
 import io.verbena.Span;
+import io.verbena.Window;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 
 /** Verbena's arenas, and what closing any arena does to operations on its memory. */
 final class ArenaCases {
@@ -134,6 +139,72 @@ final class ArenaCases {
     expectStopped(send);
     world.barrier();
     expectUsable(world);
+  }
+
+  @Case
+  static void closingStopsBothHalvesOfASendReceive(
+      Communicator world, Closeable kind, Start start) {
+    if (world.rank() == 0) {
+      Arena arena = kind.open(world);
+      Span data = Span.of(arena.allocate(Sizes.LARGE));
+      Span buffer = Span.of(arena.allocate(Sizes.LARGE));
+      Request both = start.of(world, calls -> calls.sendReceive(data, 1, 1, buffer, 1, ANY_TAG));
+      expectRefusal(ErrorKind.BUFFER, arena::close, "sendReceive");
+      expectStopped(both);
+    }
+    world.barrier();
+    expectUsable(world);
+  }
+
+  /** Rank 1 joins late, and its message must go neither to freed memory nor to a later call. */
+  @Case
+  static void closingStopsACollective(Communicator world, Closeable kind) throws IOException {
+    Signal closed = Signal.open(world);
+    if (world.rank() == 0) {
+      Arena arena = kind.open(world);
+      Request broadcast = world.async().broadcast(Span.of(arena.allocate(JAVA_LONG), LONG), 1);
+      expectRefusal(ErrorKind.BUFFER, arena::close, "broadcast");
+      expectStopped(broadcast);
+      closed.raise();
+    } else {
+      closed.await();
+      world.broadcast(Span.of(new long[] {99}), 1);
+    }
+    expectUsable(world);
+  }
+
+  @Case
+  static void closingFinishesAPut(Communicator world, Closeable kind) {
+    try (Window window = world.allocateWindow(BYTE, Sizes.LARGE)) {
+      window.fence();
+      Arena arena = kind.open(world);
+      MemorySegment data = arena.allocateFrom(JAVA_BYTE, Payload.bytes(1, Sizes.LARGE));
+      window.put(Span.of(data), 1 - world.rank(), 0);
+      allowBufferFailure(arena::close);
+      allowBufferFailure(window::fence);
+      Payload.expect(window.memory().toArray(JAVA_BYTE), 1, Sizes.LARGE);
+    }
+  }
+
+  /** The JDK frees newer allocations first, so the library must guard each one that it uses. */
+  @Case
+  static void closingGuardsALaterAllocation(Communicator world, Closeable kind) {
+    int bytes = 8 << 20;
+    if (world.rank() == 0) {
+      Arena arena = kind.open(world);
+      world.send(Span.of(arena.allocate(8)), 1, 0);
+      world.async().send(Span.of(arena.allocateFrom(JAVA_BYTE, Payload.bytes(1, bytes))), 1, 1);
+      world.barrier();
+      allowBufferFailure(arena::close);
+    } else {
+      world.receive(Span.of(new byte[8]), 0, 0);
+      Message claimed = world.matchedProbe(0, 1);
+      world.barrier();
+      LockSupport.parkNanos(20_000_000);
+      byte[] buffer = new byte[bytes];
+      claimed.receive(Span.of(buffer));
+      Payload.expect(buffer, 1, bytes);
+    }
   }
 
   private static void expectStopped(Request request) {

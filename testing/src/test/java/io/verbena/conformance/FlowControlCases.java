@@ -85,6 +85,15 @@ final class FlowControlCases {
     Request.waitAll(sends);
   }
 
+  /** Once the flood is received, a small send must again complete without its receive. */
+  @Case(flags = "--unexpected-limit 64k")
+  static void sendersAreReleasedAfterwards(Communicator world) {
+    postedReceiveIsReachedPastTheLimit(world);
+    world.barrier();
+    world.barrier();
+    SendModeCases.smallStandardSendNeedsNoReceive(world, Form.BLOCKING);
+  }
+
   /** Neither rank receives until it has sent far more than a ring or a socket holds. */
   @Case
   static void ranksFloodEachOther(Communicator world) {

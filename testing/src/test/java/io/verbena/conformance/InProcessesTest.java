@@ -48,7 +48,7 @@ class InProcessesTest {
     command.addAll(List.of("io.verbena.launcher.Main", "run", "-n", "" + setup.ranks()));
     command.addAll(configuration.words(setup.flags()));
     command.addAll(List.of("-cp", classPath, "-ea"));
-    command.add(setup.needs() == Case.Needs.GIGABYTES ? "-Xmx4g" : "-Xmx512m");
+    command.add(setup.huge() ? "-Xmx4g" : "-Xmx512m");
     for (String property : List.of(Suite.FILTER_PROPERTY, Watchdog.PATIENCE_PROPERTY)) {
       if (System.getProperty(property) != null) {
         command.add("-D" + property + "=" + System.getProperty(property));
@@ -70,7 +70,7 @@ class InProcessesTest {
       String first =
           variants.stream()
               .filter(variant -> !passed.contains(SuiteJob.passed(variant)))
-              .map(Suite.Variant::name)
+              .map(variant -> variant.name() + "\n")
               .findFirst()
               .orElse("");
       assertThat(first + Files.readString(errors))

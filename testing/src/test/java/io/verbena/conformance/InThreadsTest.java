@@ -18,7 +18,7 @@ class InThreadsTest {
 
   private static Stream<DynamicTest> tests(Configuration configuration) {
     return Suite.variants().stream()
-        .filter(variant -> variant.setup().needs() == Case.Needs.NOTHING)
+        .filter(Suite.Variant::runsInThreads)
         .map(
             variant ->
                 dynamicTest(

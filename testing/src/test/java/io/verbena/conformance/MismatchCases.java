@@ -70,6 +70,23 @@ final class MismatchCases {
     }
   }
 
+  /** The first element decides here: an INT must not become half of a DOUBLE. */
+  @Case
+  static void structThatBeginsWithAnotherElement(Communicator world) {
+    Datatype intThenDouble =
+        Datatype.struct(new long[] {1, 1}, new long[] {0, 8}, new Datatype[] {INT, DOUBLE});
+    for (Datatype sent : List.of(INT, intThenDouble)) {
+      if (world.rank() == 0) {
+        world.send(Span.of(Payload.bytes(1, 16), 0, sent, 1), 1, 7);
+      } else {
+        byte[] bytes = new byte[16];
+        Span buffer = Span.of(bytes, 0, Datatype.DOUBLE_INT, 1);
+        expectFailure(world, ErrorKind.TYPE, "receive", () -> world.receive(buffer, 0, 7), INT);
+        assertThat(bytes).containsOnly(0);
+      }
+    }
+  }
+
   /** Sends twice: once to a receiver that is probably waiting, and once ahead of it. */
   private static void refuse(
       Communicator world, Form form, Region out, Region in, ErrorKind kind, Object... values) {

@@ -89,6 +89,12 @@ final class RandomTrafficCases {
     }
   }
 
+  /** Senders are held back and released all the time, and so change protocol in mid-stream. */
+  @Case(ranks = 3, flags = "--unexpected-limit 64k")
+  static void amongThrottledRanks(Communicator world) {
+    amongAllRanks(world);
+  }
+
   private static Status receiveSomehow(
       Communicator world, Random random, Span buffer, int source, int tag) {
     return switch (random.nextInt(5)) {

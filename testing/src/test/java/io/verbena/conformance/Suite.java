@@ -48,16 +48,19 @@ final class Suite {
           HugeMessageCases.class);
 
   /** The job that a case needs. Cases that need the same can share one. */
-  record Setup(int ranks, String flags, Case.Needs needs) {
+  record Setup(int ranks, String flags, boolean huge) {
     @Override
     public String toString() {
-      return ("-n " + ranks + " " + flags).strip()
-          + (needs == Case.Needs.NOTHING ? "" : " " + needs);
+      return ("-n " + ranks + " " + flags).strip() + (huge ? " huge" : "");
     }
   }
 
   /** A case with one choice of setup and enum arguments. */
   record Variant(Method method, List<Object> choices, Setup setup) implements Program {
+    boolean runsInThreads() {
+      return method.getAnnotation(Case.class).needs() == Case.Needs.NOTHING;
+    }
+
     String name() {
       return "%s.%s%s %s"
           .formatted(
@@ -111,11 +114,12 @@ final class Suite {
 
   private static List<Variant> variantsOf(Method method) {
     Case declared = method.getAnnotation(Case.class);
+    boolean huge = declared.needs() == Case.Needs.GIGABYTES;
     List<Variant> variants = new ArrayList<>();
     for (int ranks : declared.ranks()) {
       for (String flags : declared.flags()) {
         for (List<Object> choices : combinations(method)) {
-          variants.add(new Variant(method, choices, new Setup(ranks, flags, declared.needs())));
+          variants.add(new Variant(method, choices, new Setup(ranks, flags, huge)));
         }
       }
     }
