@@ -1,6 +1,7 @@
 package io.verbena.conformance;
 
 import static io.verbena.Communicator.ANY_TAG;
+import static io.verbena.Communicator.NULL_RANK;
 import static io.verbena.Datatype.BYTE;
 import static io.verbena.Datatype.LONG;
 import static io.verbena.conformance.Checks.expectFailure;
@@ -28,7 +29,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.LockSupport;
 
 /** Verbena's arenas, and what closing any arena does to operations on its memory. */
 final class ArenaCases {
@@ -186,24 +186,31 @@ final class ArenaCases {
     }
   }
 
-  /** The JDK frees newer allocations first, so the library must guard each one that it uses. */
-  @Case
-  static void closingGuardsALaterAllocation(Communicator world, Closeable kind) {
-    int bytes = 8 << 20;
-    if (world.rank() == 0) {
-      Arena arena = kind.open(world);
-      world.send(Span.of(arena.allocate(8)), 1, 0);
-      world.async().send(Span.of(arena.allocateFrom(JAVA_BYTE, Payload.bytes(1, bytes))), 1, 1);
-      world.barrier();
-      allowBufferFailure(arena::close);
-    } else {
-      world.receive(Span.of(new byte[8]), 0, 0);
-      Message claimed = world.matchedProbe(0, 1);
-      world.barrier();
-      LockSupport.parkNanos(20_000_000);
-      byte[] buffer = new byte[bytes];
-      claimed.receive(Span.of(buffer));
-      Payload.expect(buffer, 1, bytes);
+  /**
+   * The JDK frees an arena's first allocation and its later ones at different points of a close.
+   * They are small here, so that freeing one too soon spoils its data and unmaps nothing.
+   */
+  @Case(flags = "--eager-limit 1")
+  static void closingFreesNothingThatASendStillNeeds(Communicator world, Closeable kind)
+      throws InterruptedException {
+    byte[] expected = Payload.bytes(1, 512);
+    for (int earlier = 0; earlier < 3; earlier++) {
+      if (world.rank() == 0) {
+        Arena arena = kind.open(world);
+        for (int i = 0; i < earlier; i++) {
+          world.send(Span.of(arena.allocate(8)), NULL_RANK, 0);
+        }
+        world.async().send(Span.of(arena.allocateFrom(JAVA_BYTE, expected)), 1, 1);
+        world.barrier();
+        allowBufferFailure(arena::close);
+      } else {
+        Message claimed = world.matchedProbe(0, 1);
+        world.barrier();
+        Thread.sleep(20);
+        byte[] buffer = new byte[expected.length];
+        claimed.receive(Span.of(buffer));
+        Payload.expect(buffer, 1, buffer.length);
+      }
     }
   }
 
