@@ -270,10 +270,15 @@ final class ArenaCases {
     for (Closeable kind : List.of(Closeable.VERBENA, Closeable.SHARED)) {
       Arena arena = kind.open(world);
       Span buffer = Span.of(arena.allocate(Sizes.LARGE));
+      int self = world.rank();
+      // Its send half shows that the thread is inside the call, and not parked at the door.
       FutureTask<Void> receive =
-          new FutureTask<>(() -> world.receive(buffer, 1 - world.rank(), ANY_TAG), null);
-      Workers.awaitParked(Workers.Kind.PLATFORM.start(receive));
-      expectRefusal(ErrorKind.BUFFER, arena::close, "receive");
+          new FutureTask<>(
+              () -> world.sendReceive(Span.empty(), self, 1, buffer, 1 - self, ANY_TAG), null);
+      Thread waiter = Workers.Kind.PLATFORM.start(receive);
+      world.receive(Span.empty(), self, 1);
+      Workers.awaitParked(waiter);
+      expectRefusal(ErrorKind.BUFFER, arena::close, "sendReceive");
       assertThatThrownBy(receive::get).hasCauseInstanceOf(MpiException.class);
       world.barrier();
       expectUsable(world);
