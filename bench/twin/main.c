@@ -79,8 +79,9 @@ static void run(const Benchmark *benchmark) {
     Measurement result = measure(benchmark, batch_seconds);
     close_exercise();
     if (rank == 0) {
-      printf("%-10s %10zu %-7s %12.4f %10.2f %10s%s\n", benchmark->name, bytes, "malloc",
-             result.seconds * 1e6, result.warm_up_seconds, "-", result.steady ? "" : " unsteady");
+      printf("%-10s %10zu %-7s %12.4f %10.2f %10s %6.0fns%s\n", benchmark->name, bytes, "malloc",
+             result.seconds * 1e6, result.warm_up_seconds, "-", result.line_nanos,
+             result.steady ? "" : " unsteady");
       fflush(stdout);
     }
   }
@@ -123,9 +124,10 @@ int main(int argc, char **argv) {
     validate(chosen[i]);
   }
   if (rank == 0) {
-    printf("%-10s %10s %-7s %12s %10s %10s\n", "benchmark", "bytes", "buffer", "us/op", "warm-up-s",
-           "heap-B/op");
+    printf("%-10s %10s %-7s %12s %10s %10s %8s\n", "benchmark", "bytes", "buffer", "us/op",
+           "warm-up-s", "heap-B/op", "line");
   }
+  open_distance();
   for (int i = 0; i < count; i++) {
     run(chosen[i]);
   }

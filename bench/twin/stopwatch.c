@@ -28,7 +28,7 @@ static bool is_steady(const double *window) {
 }
 
 Measurement measure(const Benchmark *benchmark, double batch_seconds) {
-  double per_operation[WINDOW] = {0}, started[WINDOW] = {0};
+  double per_operation[WINDOW] = {0}, started[WINDOW] = {0}, distance[WINDOW] = {0};
   double origin = MPI_Wtime(), busy = 0;
   long steps = 1;
   for (int seed = 1, kept = 0;; seed++) {
@@ -46,12 +46,15 @@ Measurement measure(const Benchmark *benchmark, double batch_seconds) {
     if (seconds >= batch_seconds / 2) {
       memmove(per_operation, per_operation + 1, (WINDOW - 1) * sizeof(double));
       memmove(started, started + 1, (WINDOW - 1) * sizeof(double));
+      memmove(distance, distance + 1, (WINDOW - 1) * sizeof(double));
+      distance[WINDOW - 1] = measure_distance();
       per_operation[WINDOW - 1] = seconds / steps / benchmark->operations;
       started[WINDOW - 1] = start - origin;
       if (++kept >= WINDOW) {
         bool steady = is_steady(per_operation);
         if (steady || busy > PATIENCE * batch_seconds) {
-          return (Measurement){median(per_operation, WINDOW), started[0], steady};
+          return (Measurement){median(per_operation, WINDOW), started[0],
+                               median(distance, WINDOW), steady};
         }
       }
     }

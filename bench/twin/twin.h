@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
   double seconds; /* for one operation */
   double warm_up_seconds;
+  double line_nanos;
   bool steady;
 } Measurement;
 
@@ -34,6 +35,8 @@ extern const int benchmark_count;
 
 void open_exercise(const Benchmark *benchmark, size_t message_bytes);
 void close_exercise(void);
+void open_distance(void);
+double measure_distance(void);
 Measurement measure(const Benchmark *benchmark, double batch_seconds);
 
 #endif

@@ -43,7 +43,7 @@ public final class Bench {
     return exitCode;
   }
 
-  private static void time(Communicator world, Plan plan, PrintStream out) {
+  private static void time(Communicator world, Plan plan, PrintStream out) throws IOException {
     Stopwatch stopwatch = new Stopwatch(world, plan.batchSeconds());
     if (world.rank() == 0) {
       out.println(Measurement.heading());

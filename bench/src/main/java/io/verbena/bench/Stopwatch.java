@@ -4,6 +4,7 @@ import com.sun.management.ThreadMXBean;
 import io.verbena.Communicator;
 import io.verbena.Op;
 import io.verbena.Span;
+import java.io.IOException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -32,12 +33,19 @@ final class Stopwatch {
   private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
   private final Communicator world;
   private final double batchSeconds;
+  private final CoreDistance distance;
 
   private record Batch(
-      long startNanos, long steps, double seconds, double heapBytes, double compilerSeconds) {}
+      long startNanos,
+      long steps,
+      double seconds,
+      double heapBytes,
+      double compilerSeconds,
+      double lineNanos) {}
 
-  Stopwatch(Communicator world, double batchSeconds) {
+  Stopwatch(Communicator world, double batchSeconds) throws IOException {
     this.world = world;
+    distance = new CoreDistance(world);
     this.batchSeconds = batchSeconds;
   }
 
@@ -71,6 +79,7 @@ final class Stopwatch {
               perStep(window, Batch::seconds) / exercise.operations(),
               (window.getFirst().startNanos - origin) / 1e9,
               perStep(window, Batch::heapBytes) / exercise.operations(),
+              Statistics.median(window.stream().mapToDouble(Batch::lineNanos)),
               steady);
         }
       }
@@ -92,7 +101,8 @@ final class Stopwatch {
 
     long[] worst = {nanos, allocated, compiledMillis};
     world.allReduce(Span.of(worst), Op.MAX);
-    return new Batch(start, steps, worst[0] / 1e9, (double) worst[1], worst[2] / 1e3);
+    return new Batch(
+        start, steps, worst[0] / 1e9, (double) worst[1], worst[2] / 1e3, distance.measure());
   }
 
   /** Called often, so it is compiled as a method and not on the stack of a loop that never ends. */

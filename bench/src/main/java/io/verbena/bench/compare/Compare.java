@@ -4,6 +4,7 @@ import io.verbena.bench.Benchmark;
 import io.verbena.bench.BufferKind;
 import io.verbena.bench.Row;
 import io.verbena.bench.Selection;
+import io.verbena.bench.Statistics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,13 +92,19 @@ public final class Compare implements Callable<Integer> {
     print(new Comparison(figures.getFirst(), figures.subList(1, figures.size())), rows);
   }
 
-  private void print(Comparison comparison, List<Row> rows) throws IOException {
-    System.out.println(comparison.table(rows));
-    System.out.println("- " + comparison.summary(transport, BufferKind.ARENA));
-    System.out.println("- " + comparison.summary(transport, BufferKind.ARRAY));
+  private void print(Comparison all, List<Row> rows) throws IOException {
+    for (Comparison comparison : all.byDistance()) {
+      System.out.printf(
+          "With a cache line taking %.0f ns between the cores:%n%n",
+          Statistics.median(comparison.distances()));
+      System.out.println(comparison.table(rows));
+      System.out.println("- " + comparison.summary(transport, BufferKind.ARENA));
+      System.out.println("- " + comparison.summary(transport, BufferKind.ARRAY));
+      System.out.println();
+    }
     System.out.printf(
         """
-        - Times are microseconds per operation over %s, the median of %d round(s); ~ marks one that
+        - Times are microseconds per operation over %s, the median over %d round(s); ~ marks one that
           never became steady. The ratio is the fastest peer's time divided by Verbena's.
         - %s, %d cores, Java %s.
         """,

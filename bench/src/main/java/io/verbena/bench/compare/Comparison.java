@@ -7,9 +7,40 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoublePredicate;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** Verbena's figures beside the peers', in Markdown. */
 record Comparison(Figures verbena, List<Figures> peers) {
+  /** Figures of one machine, unless its cores were sometimes more than this much further apart. */
+  private static final double ONE_DISTANCE = 2;
+
+  /** This comparison, or one of the near and one of the far figures if the cores were moved. */
+  List<Comparison> byDistance() {
+    double[] sorted = distances().sorted().toArray();
+    double near = sorted[sorted.length / 20];
+    double far = sorted[sorted.length - 1 - sorted.length / 20];
+    if (far <= ONE_DISTANCE * near) {
+      return List.of(this);
+    }
+    double border = Math.sqrt(near * far);
+    return List.of(at(distance -> distance < border), at(distance -> distance >= border));
+  }
+
+  DoubleStream distances() {
+    return Stream.concat(Stream.of(verbena), peers.stream()).flatMapToDouble(Figures::distances);
+  }
+
+  private Comparison at(DoublePredicate distance) {
+    return new Comparison(
+        verbena.at(distance), peers.stream().map(peer -> peer.at(distance)).toList());
+  }
+
+  private boolean hasRatio(Row row) {
+    return verbena.has(row) && peers.stream().anyMatch(peer -> peer.has(row));
+  }
+
   /** The fastest peer's time divided by Verbena's. */
   double ratio(Row row) {
     double fastest =
@@ -33,8 +64,8 @@ record Comparison(Figures verbena, List<Figures> peers) {
           List.of(row.benchmark().toString(), Long.toString(row.bytes()), row.kind().toString()));
       cells.add(time(verbena, row));
       peers.forEach(peer -> cells.add(time(peer, row)));
-      cells.add(format("%.2f", ratio(row)));
-      cells.add(format("%.1f", verbena.warmUpSeconds(row)));
+      cells.add(hasRatio(row) ? format("%.2f", ratio(row)) : "");
+      cells.add(verbena.has(row) ? format("%.1f", verbena.warmUpSeconds(row)) : "");
       table.append(line(cells));
     }
     return table.toString();
@@ -43,10 +74,13 @@ record Comparison(Figures verbena, List<Figures> peers) {
   /** A mean over only some of the judged rows would pass for the real one, so it is withheld. */
   String summary(Transport transport, BufferKind kind) {
     List<Row> judged = transport.judgedRows(kind);
-    long measured = judged.stream().filter(verbena::has).count();
+    long measured =
+        judged.stream()
+            .filter(row -> verbena.has(row) && peers.stream().allMatch(peer -> peer.has(row)))
+            .count();
     if (measured < judged.size()) {
       return format(
-          "With %s buffers: no mean, since %d of the %d judged rows ran.",
+          "With %s buffers: no mean, since %d of the %d judged rows ran on every library.",
           kind, measured, judged.size());
     }
     Row worst = judged.stream().min(Comparator.comparingDouble(this::ratio)).orElseThrow();

@@ -4,7 +4,9 @@ import io.verbena.bench.Row;
 import io.verbena.bench.Statistics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoublePredicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 
 /** What one contender printed, over all rounds. */
 final class Figures {
@@ -12,7 +14,13 @@ final class Figures {
   private static final String ANY_KIND = "malloc";
 
   private record Line(
-      String benchmark, long bytes, String kind, double micros, double warmUp, boolean steady) {}
+      String benchmark,
+      long bytes,
+      String kind,
+      double micros,
+      double warmUp,
+      double distance,
+      boolean steady) {}
 
   private final String name;
   private final List<Line> lines = new ArrayList<>();
@@ -37,10 +45,25 @@ final class Figures {
                 columns[2],
                 Double.parseDouble(columns[3]),
                 Double.parseDouble(columns[4]),
+                columns.length > 6 && columns[6].endsWith("ns")
+                    ? Double.parseDouble(columns[6].replace("ns", ""))
+                    : 0,
                 !line.endsWith("unsteady")));
       }
     }
     return this;
+  }
+
+  /** The distance between the cores, in nanoseconds, during each figure. */
+  DoubleStream distances() {
+    return lines.stream().mapToDouble(Line::distance);
+  }
+
+  /** The figures that were taken at these distances. */
+  Figures at(DoublePredicate distance) {
+    Figures some = new Figures(name);
+    lines.stream().filter(line -> distance.test(line.distance)).forEach(some.lines::add);
+    return some;
   }
 
   boolean has(Row row) {

@@ -35,6 +35,20 @@ class ComparisonTest {
   }
 
   @Test
+  void comparesOnlyFiguresTakenAtLikeDistances() {
+    Figures verbena =
+        new Figures("Verbena").add("latency 8 arena 1 0 0 50ns\nlatency 8 arena 4 0 0 230ns");
+    Figures peer =
+        new Figures("Peer").add("latency 8 malloc 3 0 - 60ns\nlatency 8 malloc 2 0 - 210ns");
+    Row row = new Row(Benchmark.LATENCY, 8, ARENA);
+
+    List<Comparison> parts = new Comparison(verbena, List.of(peer)).byDistance();
+
+    assertThat(parts).map(part -> part.ratio(row)).containsExactly(3.0, 0.5);
+    assertThat(parts.getFirst().byDistance()).hasSize(1);
+  }
+
+  @Test
   void averagesTheJudgedRowsAlone() {
     Figures verbena = new Figures("Verbena").add("barrier 0 arena 1000 0 0");
     Figures peer = new Figures("Peer").add("barrier 0 malloc 1 0 -");

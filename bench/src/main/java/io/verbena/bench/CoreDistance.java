@@ -1,0 +1,77 @@
+package io.verbena.bench;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.verbena.Communicator;
+import io.verbena.Span;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times a bare cache line between the cores of two ranks, without the library. A hypervisor may
+ * move those cores near each other or far apart at any moment, and figures taken at different
+ * distances cannot be compared.
+ */
+final class CoreDistance {
+  private static final int TRIPS = 200;
+  private static final int PATH_BYTES = 4096;
+  private static final VarHandle WORD = JAVA_LONG.varHandle();
+
+  private final int rank;
+  private final @Nullable MemorySegment line;
+  private long turn;
+
+  /** Collective. It measures only in a job of two ranks that have a core each. */
+  CoreDistance(Communicator world) throws IOException {
+    rank = world.rank();
+    line =
+        world.size() == 2 && Runtime.getRuntime().availableProcessors() > 1 ? share(world) : null;
+  }
+
+  private static MemorySegment share(Communicator world) throws IOException {
+    ByteBuffer name = ByteBuffer.allocate(PATH_BYTES);
+    if (world.rank() == 0) {
+      name.put(Files.createTempFile("verbena-line", null).toString().getBytes(UTF_8));
+    }
+    world.broadcast(Span.of(name.array()), 0);
+    Path file = Path.of(new String(name.array(), UTF_8).trim());
+    try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
+      MemorySegment line =
+          channel.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES, Arena.ofAuto());
+      world.barrier();
+      Files.deleteIfExists(file);
+      return line;
+    }
+  }
+
+  /** Collective. The nanoseconds of one way, or zero. */
+  double measure() {
+    if (line == null) {
+      return 0;
+    }
+    trip(line);
+    long start = System.nanoTime();
+    for (int trip = 0; trip < TRIPS; trip++) {
+      trip(line);
+    }
+    return (System.nanoTime() - start) / (2.0 * TRIPS);
+  }
+
+  private void trip(MemorySegment word) {
+    long mine = 2 * turn++ + rank;
+    while ((long) WORD.getAcquire(word, 0L) != mine) {
+      Thread.onSpinWait();
+    }
+    WORD.setRelease(word, 0L, mine + 1);
+  }
+}
