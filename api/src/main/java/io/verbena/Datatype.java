@@ -217,6 +217,26 @@ public final class Datatype {
   }
 
   /**
+   * Eight bits that stand for the sequence of elements in so many packed bytes of repeated items.
+   * If all are of one kind it is that element's {@linkplain Element#mask() mask}, and otherwise a
+   * hash with at least two bits set. Equal sequences give equal fingerprints.
+   */
+  public int fingerprint(long bytes) {
+    return Integer.bitCount(elementMask) <= 1 ? elementMask : mixedFingerprint(bytes);
+  }
+
+  private int mixedFingerprint(long bytes) {
+    Signature signature = map.content().signature();
+    Signature first = signature.first();
+    long hash = signature.hashOf(bytes);
+    if (hash == first.hashOf(bytes)) {
+      return first.element().mask();
+    }
+    int folded = (int) ((Long.rotateLeft(hash, 32) * 0xbf58476d1ce4e5b9L) >>> 56);
+    return Integer.bitCount(folded) > 1 ? folded : ~folded & 0xff;
+  }
+
+  /**
    * Whether all the data is items of one predefined type. It tells {@code DOUBLE_COMPLEX} from two
    * {@code DOUBLE}, which have the same elements but multiply differently.
    */

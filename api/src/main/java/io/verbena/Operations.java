@@ -8,6 +8,10 @@ package io.verbena;
  * <p>Closing the arena of a buffer in flight stops or finishes the operation first, and then
  * throws.
  *
+ * <p>Memory of a confined arena is only ever touched by its own thread. So data sent from it is
+ * copied when the operation starts, and a request that fills it must be waited for or tested on
+ * that thread, and has no future.
+ *
  * @param <R> the kind of request
  */
 public interface Operations<R extends Request> {

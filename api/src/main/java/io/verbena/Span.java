@@ -22,7 +22,7 @@ public final class Span {
   private final @Nullable Shape shape;
 
   private final MemorySegment.@Nullable Scope closeableScope;
-  private final byte elementMask;
+  private final byte fingerprint;
   private final boolean isNative;
   private final boolean readOnly;
   private final boolean writableTarget;
@@ -36,7 +36,7 @@ public final class Span {
     bytes = count * element.size();
     shape = null;
     closeableScope = null;
-    elementMask = (byte) element.elementMask();
+    fingerprint = (byte) element.elementMask();
     isNative = false;
     readOnly = false;
     writableTarget = true;
@@ -49,7 +49,7 @@ public final class Span {
     this.count = count;
     this.shape = shape;
     bytes = count * datatype.size();
-    elementMask = (byte) datatype.elementMask();
+    fingerprint = (byte) datatype.fingerprint(bytes);
     if (storage instanceof MemorySegment segment) {
       isNative = segment.isNative();
       readOnly = segment.isReadOnly();
@@ -264,9 +264,9 @@ public final class Span {
     return bytes;
   }
 
-  /** The datatype's {@link Datatype#elementMask()}. */
-  public int elementMask() {
-    return elementMask & 0xff;
+  /** The {@linkplain Datatype#fingerprint fingerprint} of all its data. */
+  public int fingerprint() {
+    return fingerprint & 0xff;
   }
 
   public boolean isReadOnly() {

@@ -41,7 +41,7 @@ record TypeMap(Shape shape, long origin, @Nullable Markers markers, Content cont
    * @param base the name of the one predefined type that all the data consists of
    */
   record Content(Signature signature, int elementMask, int alignment, @Nullable String base) {
-    static final Content NONE = new Content(new Signature(1), 0, 1, null);
+    static final Content NONE = new Content(new Signature(Element.BYTE), 0, 1, null);
   }
 
   static TypeMap of(Element element) {
@@ -50,7 +50,7 @@ record TypeMap(Shape shape, long origin, @Nullable Markers markers, Content cont
         new Shape.Run(bytes),
         0,
         null,
-        new Content(new Signature(bytes), element.mask(), bytes, null));
+        new Content(new Signature(element), element.mask(), bytes, null));
   }
 
   TypeMap asPredefined(String name) {

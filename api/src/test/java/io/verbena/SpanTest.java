@@ -38,7 +38,7 @@ class SpanTest {
                     Span.of(new float[3]),
                     Span.of(new double[9], 6, 3),
                     Span.empty())
-                .map(span -> span + " " + span.bytes() + " " + span.elementMask()))
+                .map(span -> span + " " + span.bytes() + " " + span.fingerprint()))
         .containsExactly(
             "3 BYTE 3 1",
             "3 BOOLEAN 3 2",

@@ -32,6 +32,11 @@ final class AllReduce extends Collective {
   private Op op = Op.SUM;
   private Element element = Element.BYTE;
   private BufferPool.@Nullable Buffer scratch;
+
+  /** Native memory that stands for the whole result, or zero; and whether the data is in it. */
+  private long inPlace;
+
+  private boolean filled;
   private long passStart;
   private long passBytes;
   private long work;
@@ -46,10 +51,11 @@ final class AllReduce extends Collective {
     this.result = result;
     this.op = requireNonNull(op, "op");
     require(Checks.writable(result));
-    int mask = data.elementMask();
-    if (data.bytes() != result.bytes() || (data.bytes() > 0 && mask != result.elementMask())) {
+    int mask = data.datatype().elementMask();
+    if (data.bytes() != result.bytes()
+        || (data.bytes() > 0 && mask != result.datatype().elementMask())) {
       throw refuse(
-          mask == result.elementMask() ? ErrorKind.COUNT : ErrorKind.TYPE,
+          mask == result.datatype().elementMask() ? ErrorKind.COUNT : ErrorKind.TYPE,
           "the data is " + data + ", but the result is " + result);
     }
     element = mask == 0 ? Element.INT : ELEMENTS.get(Integer.numberOfTrailingZeros(mask));
@@ -81,6 +87,15 @@ final class AllReduce extends Collective {
   void prepare() {
     guard(data);
     guard(result);
+    inPlace = result.contiguousAddress();
+    filled = inPlace != 0 && inPlace == data.contiguousAddress();
+    if (mustStage(data) || mustStage(result)) {
+      BufferPool.Buffer stage = engine.borrow(data.bytes(), this);
+      landingFor(result).holdAll(stage);
+      inPlace = stage.address();
+      filled = true;
+      Packer.pack(data, 0, inPlace, data.bytes());
+    }
     scratch = engine.borrow(2 * Math.min(PASS_BYTES, data.bytes()), this);
   }
 
@@ -98,9 +113,8 @@ final class AllReduce extends Collective {
   private void beginPass(long start) {
     passStart = start;
     passBytes = Math.min(PASS_BYTES, data.bytes() - start);
-    long own = result.contiguousAddress();
-    work = own != 0 ? own + start : operands() + passBytes;
-    if (own == 0 || own != data.contiguousAddress()) {
+    work = inPlace != 0 ? inPlace + start : operands() + passBytes;
+    if (!filled) {
       Packer.pack(data, start, work, passBytes);
     }
   }
@@ -110,7 +124,7 @@ final class AllReduce extends Collective {
     if (plan().parts() == 1 && engine.size > 1) {
       unifyNaNs();
     }
-    if (result.contiguousAddress() == 0) {
+    if (inPlace == 0) {
       Packer.unpack(result, passStart, work, passBytes);
     }
     if (passStart + passBytes == data.bytes()) {
@@ -141,8 +155,8 @@ final class AllReduce extends Collective {
   }
 
   @Override
-  int elementMask() {
-    return data.elementMask();
+  int fingerprint() {
+    return data.fingerprint();
   }
 
   private long offsetOf(int part) {

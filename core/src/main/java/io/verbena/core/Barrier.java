@@ -24,7 +24,7 @@ final class Barrier extends Collective {
   }
 
   @Override
-  int elementMask() {
+  int fingerprint() {
     return 0;
   }
 

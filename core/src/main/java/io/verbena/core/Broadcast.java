@@ -5,13 +5,21 @@ import io.verbena.Span;
 import io.verbena.collectives.Plan;
 import io.verbena.collectives.Plans;
 import io.verbena.collectives.Step;
+import io.verbena.core.pack.Packer;
+import io.verbena.memreg.BufferPool;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A collective that passes the program's buffer on whole. */
 final class Broadcast extends Collective {
   private final Plans plans;
   private Span buffer = Span.empty();
   private int root;
+
+  /** Where the data is if the buffer cannot be used, or zero. */
+  private long staged;
+
+  private BufferPool.@Nullable Buffer copy;
 
   Broadcast(Engine engine, Plans plans) {
     super(engine);
@@ -38,6 +46,16 @@ final class Broadcast extends Collective {
   @Override
   void prepare() {
     guard(buffer);
+    if (mustStage(buffer)) {
+      BufferPool.Buffer stage = engine.borrow(buffer.bytes(), this);
+      staged = stage.address();
+      if (root == engine.rank) {
+        copy = stage;
+        Packer.pack(buffer, 0, staged, buffer.bytes());
+      } else {
+        landingFor(buffer).holdAll(stage);
+      }
+    }
   }
 
   @Override
@@ -51,13 +69,26 @@ final class Broadcast extends Collective {
   }
 
   @Override
-  int elementMask() {
-    return buffer.elementMask();
+  int fingerprint() {
+    return buffer.fingerprint();
   }
 
   @Override
   void locate(Transfer transfer, Step step) {
-    transfer.over(buffer);
+    if (staged == 0) {
+      transfer.over(buffer);
+    } else {
+      transfer.over(staged, buffer.bytes());
+    }
+  }
+
+  @Override
+  void cleanUp() {
+    super.cleanUp();
+    if (copy != null) {
+      engine.pool.release(copy);
+      copy = null;
+    }
   }
 
   @Override

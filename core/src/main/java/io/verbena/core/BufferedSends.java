@@ -29,7 +29,9 @@ final class BufferedSends implements Operation.Owner, Condition {
       send = new Send(engine);
       send.owner = this;
     }
-    send.aim(destination, envelope).overCopyOf(data);
+    send.aim(destination, envelope).over(data);
+    send.copyData();
+    send.forget();
     heldBytes += data.bytes();
     count++;
     send.launchPrepared();

@@ -7,7 +7,6 @@ import static io.verbena.Communicator.NULL_RANK;
 import io.verbena.Element;
 import io.verbena.ErrorKind;
 import io.verbena.Span;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Checks of arguments. Each gives its objection, or null; the wording is kept off the hot path. */
@@ -60,46 +59,44 @@ final class Checks {
         : null;
   }
 
-  /** Whether a message can go into a buffer. */
-  static @Nullable Fault fit(int sentMask, long sentBytes, int bufferMask, long bufferBytes) {
-    if (sentBytes > 0 && bufferBytes > 0 && !agree(sentMask, bufferMask)) {
-      return new Fault(
-          ErrorKind.TYPE,
-          "the message has "
-              + amount(sentMask, sentBytes)
-              + ", but the buffer holds "
-              + amount(bufferMask, bufferBytes));
-    }
-    if (sentBytes <= bufferBytes) {
+  /**
+   * Whether a message can go into a buffer, by their fingerprints.
+   *
+   * @param buffer null if it is the library's own memory
+   */
+  static @Nullable Fault fit(
+      int sent, long sentBytes, @Nullable Span buffer, int expected, long room) {
+    boolean fits = sentBytes <= room;
+    // A message may end before a mixed type's later elements.
+    int prefix = buffer == null ? expected : buffer.datatype().fingerprint(sentBytes);
+    boolean alike = sent == prefix || isUntyped(sent, expected) || sentBytes == 0 || room == 0;
+    if (alike && fits) {
       return null;
     }
-    String room = amount(bufferMask, bufferBytes);
-    if (sentMask == bufferMask) {
-      room = room.substring(0, room.indexOf(' '));
+    String holds =
+        buffer != null && Integer.bitCount(expected) > 1
+            ? buffer.toString()
+            : amount(expected, room);
+    if (sent == expected && Integer.bitCount(sent) == 1) {
+      holds = holds.substring(0, holds.indexOf(' '));
     }
     return new Fault(
-        ErrorKind.TRUNCATE,
-        "the message has " + amount(sentMask, sentBytes) + ", but the buffer holds " + room);
+        alike ? ErrorKind.TRUNCATE : ErrorKind.TYPE,
+        "the message has " + amount(sent, sentBytes) + ", but the buffer holds " + holds);
   }
 
-  /** A message may end before a mixed type's later elements, so a subset agrees. */
-  static boolean agree(int sentMask, int bufferMask) {
-    return (sentMask & ~bufferMask) == 0 || ((sentMask | bufferMask) & UNTYPED) != 0;
+  static boolean isUntyped(int one, int other) {
+    return one == UNTYPED || other == UNTYPED;
   }
 
-  /** Such as "10 INT", or "24 bytes of INT and DOUBLE". */
+  /** Such as "10 INT", from an element mask or a fingerprint. */
   static String amount(int mask, long bytes) {
-    StringJoiner names = new StringJoiner(" and ", bytes + " bytes of ", "");
-    names.setEmptyValue(bytes + " bytes");
     for (Element element : Element.values()) {
       if (mask == element.mask()) {
         return bytes / element.bytes() + " " + element;
       }
-      if ((mask & element.mask()) != 0) {
-        names.add(element.name());
-      }
     }
-    return names.toString();
+    return bytes + (mask == 0 ? " bytes" : " bytes of mixed elements");
   }
 
   static String rankName(int rank) {

@@ -38,13 +38,14 @@ final class ClaimedMessage implements Message {
   public Request receiveAsync(Span buffer) {
     engine.lock.enter();
     try {
-      Receive receive = new Receive(engine).define(context, buffer, source, tag);
+      Receive receive = new Receive(engine).define(engine.matcher(context), buffer, source, tag);
       if (received) {
         throw receive.refuse(ErrorKind.REQUEST, "the message has been received already");
       }
       if (arrival != null) {
         receive.claim(arrival);
       }
+      receive.outlivesCall = true;
       receive.launch();
       received = true;
       return receive;

@@ -26,7 +26,7 @@ abstract class Collective extends Operation implements Operation.Owner {
 
   abstract Plan plan();
 
-  abstract int elementMask();
+  abstract int fingerprint();
 
   /** Points a transfer at the data of a step. */
   abstract void locate(Transfer transfer, Step step);
@@ -66,9 +66,10 @@ abstract class Collective extends Operation implements Operation.Owner {
       Step step = steps.get(nextStep);
       switch (step.action()) {
         case SEND ->
-            start(nextSend().aim(step.peer(), Frames.envelope(context, tag, elementMask())), step);
+            start(nextSend().aim(step.peer(), Frames.envelope(context, tag, fingerprint())), step);
         case RECEIVE, RECEIVE_OPERAND ->
-            start(nextReceive().aim(context, step.peer(), tag, elementMask()), step);
+            start(
+                nextReceive().aim(engine.matcher(context), step.peer(), tag, fingerprint()), step);
         case REDUCE -> reduce(step);
         case WAIT -> {
           if (running > 0) {
@@ -121,8 +122,8 @@ abstract class Collective extends Operation implements Operation.Owner {
               "rank %d sent %s where this rank expects %s"
                   .formatted(
                       receive.source,
-                      Checks.amount(elementMask(), receive.length()),
-                      Checks.amount(elementMask(), receive.bytes)));
+                      Checks.amount(fingerprint(), receive.length()),
+                      Checks.amount(fingerprint(), receive.bytes)));
     }
     part.forget();
     if ((--running == 0 || fault != null) && isPending()) {

@@ -8,8 +8,12 @@ import io.verbena.spi.Memory;
 final class Dispatcher implements Inbox {
   private final Engine engine;
 
+  /** At hand, since each load on the way to a receive delays every message. */
+  private final Matcher messages;
+
   Dispatcher(Engine engine) {
     this.engine = engine;
+    messages = engine.matcher(World.MESSAGES);
   }
 
   @Override
@@ -156,7 +160,8 @@ final class Dispatcher implements Inbox {
   }
 
   private Matcher matcherOf(long header) {
-    return engine.matcher(Frames.context(header));
+    int context = Frames.context(header);
+    return context == World.MESSAGES ? messages : engine.matcher(context);
   }
 
   private Send sendOf(long header) {

@@ -10,6 +10,7 @@ import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ final class Engine {
 
   /** A rank that only sends polls after so much, to hear if it is throttled. */
   private static final long SENT_PER_POLL = 256 << 10;
+
+  private static final int WATCHES_PER_POLL = 64;
 
   /** Stands in for a link that could not be opened, until the engine has gone down. */
   private static final Link DEAD_LINK =
@@ -64,9 +67,9 @@ final class Engine {
   /** Counts what chores get done, so that waiters can tell progress from a stall. */
   int moved;
 
-  private final Dispatcher dispatcher = new Dispatcher(this);
   private final @Nullable Peer[] peers;
   private @Nullable Matcher[] matchers = {new Matcher(), new Matcher()};
+  private final Dispatcher dispatcher = new Dispatcher(this);
   private final Fifo<Peer> peersWithBacklog = new Fifo<>();
   private final Fifo<Collective> readyCollectives = new Fifo<>();
   private final AtomicInteger polls = new AtomicInteger();
@@ -221,6 +224,20 @@ final class Engine {
     }
   }
 
+  /**
+   * Whether a waiter may spin on one link, neglecting the others. Now and then it says no, so that
+   * they are polled all the same.
+   */
+  boolean mayWatchOneLink() {
+    int count = polls.getPlain() + 1;
+    polls.setOpaque(count);
+    return count % WATCHES_PER_POLL != 0
+        && !hasChores
+        && inFlight.isEmpty()
+        && downBecause == null
+        && !waiting.isCrowded();
+  }
+
   /** Called as the program turns to waiting, which ends any burst of sends. */
   void releaseHeldFrames() {
     if (transport.needsPoll()) {
@@ -245,12 +262,23 @@ final class Engine {
     noteChores();
   }
 
+  List<Operation> pendingOperations() {
+    List<Operation> pending = inFlight.snapshot();
+    for (Matcher matcher : matchers) {
+      if (matcher != null) {
+        matcher.forEachPosted(pending::add);
+      }
+    }
+    pending.removeIf(Operation::isMet);
+    return pending;
+  }
+
   void shutDown(Fault cause) {
     if (downBecause != null) {
       return;
     }
     downBecause = cause;
-    for (Operation operation : inFlight.snapshot()) {
+    for (Operation operation : pendingOperations()) {
       if (operation.isPending()) {
         operation.fail(cause);
       }

@@ -20,31 +20,22 @@ final class EngineLock {
   private static final int TURNS_FOR_BIAS = 32;
   private static final int SPINS = 200;
   private static final long NAP_NANOS = 20_000;
-  private static final VarHandle BIAS = field(EngineLock.class, "bias", Bias.class);
-  private static final VarHandle INSIDE = field(Bias.class, "inside", boolean.class);
-
-  /** Each thread has a mark of its own, since one that just lost the bias may still write it. */
-  private static final class Bias {
-    final @Nullable Thread thread;
-
-    @SuppressWarnings("UnusedVariable") // Reached through INSIDE.
-    boolean inside;
-
-    Bias(@Nullable Thread thread) {
-      this.thread = thread;
-    }
-  }
-
-  private static final Bias NOBODY = new Bias(null);
+  private static final VarHandle FAVOURED = field("favoured", Thread.class);
+  private static final VarHandle INSIDE = field("inside", boolean.class);
 
   private final ReentrantLock mutex = new ReentrantLock();
   private final AtomicInteger contenders = new AtomicInteger();
   private final Runnable beforeUnlock;
 
-  @SuppressWarnings("UnusedVariable") // Reached through BIAS.
-  private Bias bias = NOBODY;
+  @SuppressWarnings("UnusedVariable") // Reached through FAVOURED.
+  private @Nullable Thread favoured;
 
-  private Bias latestBias = NOBODY;
+  @SuppressWarnings("UnusedVariable") // Reached through INSIDE.
+  private boolean inside;
+
+  /** The thread that had the bias last. It may be about to write the mark, not knowing yet. */
+  private @Nullable Thread formerFavourite;
+
   private volatile boolean biasAllowed;
   private boolean heldByMutex;
   private @Nullable Thread previous;
@@ -57,9 +48,9 @@ final class EngineLock {
     this.beforeUnlock = beforeUnlock;
   }
 
-  private static VarHandle field(Class<?> owner, String name, Class<?> type) {
+  private static VarHandle field(String name, Class<?> type) {
     try {
-      return MethodHandles.lookup().findVarHandle(owner, name, type);
+      return MethodHandles.lookup().findVarHandle(EngineLock.class, name, type);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(name, e);
     }
@@ -71,13 +62,13 @@ final class EngineLock {
   }
 
   void enter() {
-    Bias mine = (Bias) BIAS.getOpaque(this);
-    if (mine.thread == Thread.currentThread()) {
-      INSIDE.setOpaque(mine, true);
-      if ((Bias) BIAS.getAcquire(this) == mine) {
+    Thread current = Thread.currentThread();
+    if ((Thread) FAVOURED.getOpaque(this) == current) {
+      INSIDE.setOpaque(this, true);
+      if ((Thread) FAVOURED.getAcquire(this) == current) {
         return;
       }
-      INSIDE.setRelease(mine, false);
+      INSIDE.setRelease(this, false);
     }
     enterByMutex();
   }
@@ -86,7 +77,7 @@ final class EngineLock {
     if (heldByMutex) {
       exitByMutex();
     } else {
-      INSIDE.setRelease(latestBias, false);
+      INSIDE.setRelease(this, false);
     }
   }
 
@@ -109,9 +100,9 @@ final class EngineLock {
   }
 
   private void revoke() {
-    BIAS.setVolatile(this, NOBODY);
+    FAVOURED.setVolatile(this, (Thread) null);
     Host.fenceAllThreads();
-    for (int spins = 0; (boolean) INSIDE.getAcquire(latestBias); spins++) {
+    for (int spins = 0; (boolean) INSIDE.getAcquire(this); spins++) {
       if (spins < SPINS) {
         Thread.onSpinWait();
       } else {
@@ -125,11 +116,17 @@ final class EngineLock {
     Thread current = Thread.currentThread();
     turns = current.equals(previous) ? turns + 1 : 0;
     previous = current;
-    if (turns >= TURNS_FOR_BIAS && biasAllowed && !isWanted()) {
-      if (!current.equals(latestBias.thread)) {
-        latestBias = new Bias(current);
+    if (current == formerFavourite) {
+      formerFavourite = null;
+    }
+    if (turns == TURNS_FOR_BIAS) {
+      turns = 0;
+      if (biasAllowed
+          && !isWanted()
+          && (formerFavourite == null || formerFavourite.getState() != Thread.State.RUNNABLE)) {
+        formerFavourite = current;
+        FAVOURED.setRelease(this, current);
       }
-      BIAS.setRelease(this, latestBias);
     }
     try {
       beforeUnlock.run();
@@ -150,11 +147,11 @@ final class EngineLock {
   }
 
   boolean isBiased() {
-    return (Bias) BIAS.getOpaque(this) != NOBODY;
+    return (Thread) FAVOURED.getOpaque(this) != null;
   }
 
   /** A guess, from outside the lock. */
   boolean seemsHeld() {
-    return mutex.isLocked() || (boolean) INSIDE.getOpaque((Bias) BIAS.getAcquire(this));
+    return mutex.isLocked() || (boolean) INSIDE.getOpaque(this);
   }
 }

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class Exchange extends Operation implements Operation.Owner {
   private final Send send;
   private final Receive receive;
-  private Span data = Span.empty();
+
   private int destination;
   private int sendTag;
-  private boolean replaces;
+
   private int running;
 
   Exchange(Engine engine) {
@@ -26,19 +26,19 @@ final class Exchange extends Operation implements Operation.Owner {
 
   /** With no data, it sends what the buffer holds and receives in its place. */
   Exchange define(
-      int context,
+      World world,
       @Nullable Span data,
       int destination,
       int sendTag,
       Span buffer,
       int source,
       int tag) {
-    replaces = data == null;
-    this.data = data == null ? buffer : data;
+    send.copiesData = data == null;
     this.destination = destination;
     this.sendTag = sendTag;
-    receive.define(context, buffer, source, tag);
-    send.define(context, this.data, destination, sendTag, SendMode.STANDARD);
+    receive.define(world.messages, buffer, source, tag);
+    send.define(
+        World.MESSAGES, data == null ? buffer : data, destination, sendTag, SendMode.STANDARD);
     if (data != null && destination != Communicator.NULL_RANK && source != Communicator.NULL_RANK) {
       require(Checks.apart(data, buffer));
     }
@@ -49,7 +49,7 @@ final class Exchange extends Operation implements Operation.Owner {
   String describe() {
     return "%s(destination=%s, sendTag=%d, %s)"
         .formatted(
-            replaces ? "sendReceiveReplace" : "sendReceive",
+            send.copiesData ? "sendReceiveReplace" : "sendReceive",
             Checks.rankName(destination),
             sendTag,
             Checks.pattern(receive.source, receive.tag));
@@ -57,12 +57,11 @@ final class Exchange extends Operation implements Operation.Owner {
 
   @Override
   void prepare() {
+    receive.outlivesCall = outlivesCall;
     receive.prepare();
-    if (replaces && destination != Communicator.NULL_RANK) {
-      send.overCopyOf(data);
-    } else {
-      send.prepare();
-    }
+    landing = receive.landing;
+    send.outlivesCall = outlivesCall;
+    send.prepare();
   }
 
   @Override
@@ -94,7 +93,7 @@ final class Exchange extends Operation implements Operation.Owner {
 
   @Override
   void forget() {
-    data = Span.empty();
+
     send.forget();
     receive.forget();
   }

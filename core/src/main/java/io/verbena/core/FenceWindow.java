@@ -10,7 +10,9 @@ import io.verbena.core.pack.Packer;
 import io.verbena.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,9 @@ final class FenceWindow implements Window, Operation.Owner, Condition {
 
   /** The targets of this epoch's puts by frames. */
   private final BitSet unconfirmed = new BitSet();
+
+  /** Of this epoch's gets into confined arenas. */
+  private final List<Landing> landings = new ArrayList<>();
 
   private int running;
   private @Nullable Fault fault;
@@ -157,7 +162,8 @@ final class FenceWindow implements Window, Operation.Owner, Condition {
           "%s at displacement %d do not fit rank %d's window of %d items"
               .formatted(span, displacement, target, part.bytes() / part.unit()));
     }
-    if (!Checks.agree(span.elementMask(), part.elementMask())) {
+    int mask = span.datatype().elementMask();
+    if ((mask & ~part.elementMask()) != 0 && !Checks.isUntyped(mask, part.elementMask())) {
       String holds = Checks.amount(part.elementMask(), part.bytes());
       return new Fault(ErrorKind.TYPE, "the buffer is " + span + ", but the window holds " + holds);
     }
@@ -171,12 +177,18 @@ final class FenceWindow implements Window, Operation.Owner, Condition {
 
   private void accessByFrames(int kind, Span span, Peer target, long offset) {
     target.tell(3, Frames.envelope(context, 0, 0) | kind, offset, span.bytes(), 0, 0, 0);
+    boolean confined = engine.lifetimes.isConfined(span);
     Transfer transfer = kind == Frames.PUT ? sendTo(target, PUT_TAG) : receiveFrom(target, GET_TAG);
     transfer.over(span);
-    transfer.launchPrepared();
-    if (kind == Frames.PUT) {
+    if (transfer instanceof Send send) {
       unconfirmed.set(target.rank);
+      if (confined) {
+        send.copyData();
+      }
+    } else if (confined) {
+      landings.add(((Receive) transfer).divert(span));
     }
+    transfer.launchPrepared();
   }
 
   /** Takes the target's end of a peer's put or get. */
@@ -201,7 +213,7 @@ final class FenceWindow implements Window, Operation.Owner, Condition {
   private Receive receiveFrom(Peer peer, int tag) {
     Receive receive = receives.take();
     return adopt(receive != null ? receive : new Receive(engine))
-        .aim(context, peer.rank, tag, Checks.UNTYPED);
+        .aim(engine.matcher(context), peer.rank, tag, Checks.UNTYPED);
   }
 
   private <T extends Transfer> T adopt(T transfer) {
@@ -217,6 +229,7 @@ final class FenceWindow implements Window, Operation.Owner, Condition {
     running--;
     fault = fault != null ? fault : part.fault;
     part.forget();
+    part.landing = null;
     if (part instanceof Send send) {
       sends.give(send);
     } else {
@@ -253,6 +266,11 @@ final class FenceWindow implements Window, Operation.Owner, Condition {
         accessByFrames(Frames.GET, Span.empty(), engine.peer(target), 0);
       }
       engine.waiting.await(this, Waiting.FOREVER);
+      while (!landings.isEmpty()) {
+        Landing landing = landings.removeLast();
+        fault = fault != null || landing.isOwnerHere() ? fault : Landing.WRONG_THREAD;
+        landing.land(fault == null);
+      }
       Fault failure = fault;
       fault = null;
       return failure;

@@ -4,9 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue of {@link Node}s, any of which can leave in constant time. */
 final class Fifo<N extends Node> {
-  /** Its key, if it belongs to a {@link KeyedFifos}. */
-  long key;
-
   private @Nullable Node first;
   private @Nullable Node last;
 

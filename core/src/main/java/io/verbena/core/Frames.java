@@ -6,7 +6,7 @@ import io.verbena.spi.Link;
  * What ranks say to each other. A frame is a header and some 64-bit words, then any payload.
  *
  * <pre>
- * header: | tag, or a transfer's id (32) | context (16) | element mask (8) | kind (8) |
+ * header: | tag, or a transfer's id (32) | context (16) | type fingerprint (8) | kind (8) |
  * </pre>
  */
 final class Frames {
@@ -62,8 +62,8 @@ final class Frames {
   private Frames() {}
 
   /** The header of a message, as {@link #EAGER}. Or it with another kind to change that. */
-  static long envelope(int context, int tag, int elementMask) {
-    return (long) tag << 32 | (long) context << 16 | (long) elementMask << 8;
+  static long envelope(int context, int tag, int fingerprint) {
+    return (long) tag << 32 | (long) context << 16 | (long) fingerprint << 8;
   }
 
   static long header(int kind, int id) {
@@ -74,7 +74,7 @@ final class Frames {
     return (int) header & 0xff;
   }
 
-  static int elementMask(long header) {
+  static int fingerprint(long header) {
     return (int) header >>> 8 & 0xff;
   }
 

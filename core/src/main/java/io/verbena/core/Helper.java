@@ -15,7 +15,7 @@ final class Helper implements Runnable {
   private static final long LINGER_NANOS = 30_000;
 
   private final Engine engine;
-  private final Thread thread = Threads.background("progress", this);
+  final Thread thread = Threads.background("progress", this);
   private volatile boolean summoned;
   private volatile boolean stopped;
   private volatile boolean asleep;

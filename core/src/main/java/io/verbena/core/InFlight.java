@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Every pending operation, by id. It also keeps their buffers reachable. */
+/**
+ * The pending operations that no matcher holds, by an id that is never zero. It also keeps their
+ * buffers reachable.
+ */
 final class InFlight {
   private static final int SHRINK_ABOVE = 1 << 16;
 
@@ -29,9 +32,9 @@ final class InFlight {
 
   private void grow() {
     int capacity = Math.max(16, 2 * count);
-    operations = Arrays.copyOf(operations, capacity);
+    operations = Arrays.copyOf(operations, capacity + 1);
     unused = new int[capacity];
-    Arrays.setAll(unused, id -> id);
+    Arrays.setAll(unused, index -> index + 1);
   }
 
   void remove(int id) {
@@ -41,6 +44,10 @@ final class InFlight {
       operations = new Operation[0];
       unused = new int[0];
     }
+  }
+
+  boolean isEmpty() {
+    return count == 0;
   }
 
   Operation get(int id) {

@@ -18,9 +18,16 @@ import org.jspecify.annotations.Nullable;
  * Keeps the program's native memory valid while the engine and its peers use it by address.
  *
  * <p>It adds a clean-up action to each scope that can be closed. The action stops or finishes the
- * operations on that scope before it lets the close go on. The JDK frees memory by clean-up actions
- * too, and runs the newest first, so an action protects what was allocated before it. That is why a
- * scope of the JDK's gets a further action for each range that none is known to cover.
+ * operations on that scope, and then throws. How that protects memory depends on the arena:
+ *
+ * <ul>
+ *   <li>The library's own frees nothing until all actions have run.
+ *   <li>A shared one frees memory by actions too, and runs the newest first. So an action protects
+ *       what was allocated before it, and each range that none is known to cover gets one. The JDK
+ *       does not promise that order, so it is checked before it is relied on.
+ *   <li>A confined one frees some memory before any action. It cannot close during a blocking call
+ *       of its thread, and longer operations keep away from it: see {@link Landing}.
+ * </ul>
  */
 final class Lifetimes {
   private static final class Watch {
@@ -36,6 +43,22 @@ final class Lifetimes {
     Watch(MemorySegment.Scope scope, @Nullable Arena own) {
       this.scope = scope;
       this.own = own;
+    }
+  }
+
+  /** Found out when the first shared arena is met. */
+  private static final class CleanUpOrder {
+    static final boolean IS_NEWEST_FIRST = probe();
+
+    @SuppressWarnings({"restricted", "CheckReturnValue"})
+    private static boolean probe() {
+      List<Integer> order = new ArrayList<>();
+      try (Arena arena = Arena.ofShared()) {
+        for (int action : List.of(1, 2, 3)) {
+          MemorySegment.NULL.reinterpret(arena, _ -> order.add(action));
+        }
+      }
+      return order.equals(List.of(3, 2, 1));
     }
   }
 
@@ -106,10 +129,15 @@ final class Lifetimes {
       return new Fault(ErrorKind.BUFFER, "the buffer's arena is confined to another thread");
     }
     Watch watch = known != null ? known : new Watch(segment.scope(), null);
-    long start = segment.address();
-    long end = start + segment.byteSize();
+    boolean confined = isConfined(segment);
+    long start = confined ? 0 : segment.address();
+    long end = confined ? Long.MAX_VALUE : start + segment.byteSize();
     if (start < watch.recentStart || end > watch.recentEnd) {
       if (watch.coveredEnds.get(start) < end) {
+        if (!confined && !CleanUpOrder.IS_NEWEST_FIRST) {
+          return new Fault(
+              ErrorKind.BUFFER, "on this JDK a shared arena is not safe: use openArena()");
+        }
         try {
           addAction(watch.scope);
         } catch (IllegalStateException closedJustNow) {
@@ -123,6 +151,14 @@ final class Lifetimes {
     }
     recent = watch;
     return null;
+  }
+
+  boolean isConfined(Span span) {
+    return span.closeableScope() != null && isConfined(requireNonNull(span.nativeSegment()));
+  }
+
+  private boolean isConfined(MemorySegment segment) {
+    return !segment.isAccessibleBy(engine.helper.thread);
   }
 
   @SuppressWarnings({"restricted", "CheckReturnValue"})
@@ -142,7 +178,7 @@ final class Lifetimes {
   }
 
   private void settleOperationsOn(MemorySegment.Scope scope) {
-    List<Operation> users = engine.inFlight.snapshot();
+    List<Operation> users = engine.pendingOperations();
     users.removeIf(operation -> !operation.uses(scope));
     if (users.isEmpty()) {
       return;

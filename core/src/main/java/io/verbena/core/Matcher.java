@@ -3,6 +3,7 @@ package io.verbena.core;
 import static io.verbena.Communicator.ANY_SOURCE;
 import static io.verbena.Communicator.ANY_TAG;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +23,11 @@ final class Matcher {
   /** Probes that wait for a message, in the order in which they began. */
   final Fifo<Probe> probes = new Fifo<>();
 
-  private final KeyedFifos<Receive> posted = new KeyedFifos<>();
+  private final KeyedQueue<Receive> posted = new KeyedQueue<>();
   private int postedWildcards;
   private long nextOrder;
 
-  private final KeyedFifos<Arrival.Entry> waiting = new KeyedFifos<>();
+  private final KeyedQueue<Arrival.Entry> waiting = new KeyedQueue<>();
 
   /** Every waiting message, oldest first: the index of {@link #WILD_BOTH}. */
   private final Fifo<Arrival.Entry> byAge = new Fifo<>();
@@ -71,21 +72,21 @@ final class Matcher {
 
   /** Removes and gives the first posted receive that matches a message. */
   @Nullable Receive match(int source, int tag) {
-    Receive receive =
-        postedWildcards == 0 ? posted.first(key(source, tag)) : firstOfAnyPattern(source, tag);
-    if (receive != null) {
-      unpost(receive);
-    }
-    return receive;
+    return postedWildcards == 0
+        ? posted.removeFirst(key(source, tag))
+        : matchAnyPattern(source, tag);
   }
 
-  private @Nullable Receive firstOfAnyPattern(int source, int tag) {
+  private @Nullable Receive matchAnyPattern(int source, int tag) {
     Receive first = null;
     for (int pattern = 0; pattern < PATTERNS; pattern++) {
       Receive candidate = posted.first(key(pattern, source, tag));
       if (candidate != null && (first == null || candidate.order < first.order)) {
         first = candidate;
       }
+    }
+    if (first != null) {
+      unpost(first);
     }
     return first;
   }
@@ -124,13 +125,22 @@ final class Matcher {
 
   /** The waiting message of one particular send. */
   @Nullable Arrival findSend(int source, int tag, int sendId) {
-    for (Node node = waiting.first(key(source, tag)); node != null; node = node.next) {
-      Arrival arrival = ((Arrival.Entry) node).arrival;
-      if (arrival.sendId == sendId) {
-        return arrival;
-      }
+    Arrival.Entry entry = waiting.first(key(source, tag));
+    while (entry != null && entry.arrival.sendId != sendId) {
+      entry = waiting.after(entry);
     }
-    return null;
+    return entry == null ? null : entry.arrival;
+  }
+
+  /**
+   * Whether the next message to arrive would go to the next receive to be posted, if they match.
+   */
+  boolean isEmpty() {
+    return posted.isEmpty() && byAge.isEmpty();
+  }
+
+  void forEachPosted(Consumer<Operation> action) {
+    posted.forEach(action);
   }
 
   private boolean isIndexed(int pattern) {

@@ -25,14 +25,20 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
 
   final Engine engine;
 
-  /** Its place among the operations in flight, by which peers name it. */
-  int id;
+  /** Its place in {@link InFlight}, or zero. */
+  private int id;
 
   /** Who is told of its completion, if it is not the program. */
   @Nullable Owner owner;
 
   @Nullable Fault fault;
   boolean restartable;
+
+  /** Whether the program goes on while it is in flight. */
+  boolean outlivesCall;
+
+  /** Set if the buffer that it fills needs one. */
+  @Nullable Landing landing;
 
   /** Whether it runs to its end even when its buffer's arena is being closed. */
   boolean mustFinish;
@@ -95,8 +101,23 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
     state = PENDING;
     fault = null;
     cancelled = false;
-    id = engine.inFlight.add(this);
     begin();
+    if (isPending() && !isPosted()) {
+      enlist();
+    }
+  }
+
+  /** Whether a matcher holds it, which spares it a place among the others in flight. */
+  boolean isPosted() {
+    return false;
+  }
+
+  /** Gives it a place among the operations in flight: the id by which peers name it. */
+  final int enlist() {
+    if (id == 0) {
+      id = engine.inFlight.add(this);
+    }
+    return id;
   }
 
   final void markDone() {
@@ -105,7 +126,10 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
 
   final void complete() {
     state = DONE;
-    engine.inFlight.remove(id);
+    if (id != 0) {
+      engine.inFlight.remove(id);
+      id = 0;
+    }
     cleanUp();
     if (owner != null) {
       state = INACTIVE;
@@ -142,9 +166,34 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
 
   /** Makes it inactive, and gives its failure if that was not reported yet. */
   final @Nullable Fault retire() {
-    Fault unreported = state == DONE ? fault : null;
+    if (state != DONE) {
+      return null;
+    }
+    if (landing != null && !land(landing)) {
+      return Landing.WRONG_THREAD;
+    }
     state = INACTIVE;
-    return unreported;
+    return fault;
+  }
+
+  private boolean land(Landing stage) {
+    if (stage.isOwnerHere()) {
+      stage.land(fault == null);
+    }
+    return stage.isOwnerHere();
+  }
+
+  /** Whether the span's memory could be freed, with no notice, while this is in flight. */
+  final boolean mustStage(Span span) {
+    return outlivesCall && engine.lifetimes.isConfined(span);
+  }
+
+  /** Its landing. An operation that outlives its call has the same buffer in every run. */
+  final Landing landingFor(Span target) {
+    if (landing == null) {
+      landing = new Landing(engine.pool, target);
+    }
+    return landing;
   }
 
   /** Makes it inactive, and throws if it failed. */
@@ -235,7 +284,7 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   public final Status await() {
     engine.lock.enter();
     try {
-      engine.waiting.await(this);
+      engine.waiting.finish(this, 1);
       report();
       return ownStatus();
     } finally {
@@ -278,7 +327,11 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   public final boolean isDone() {
     engine.lock.enter();
     try {
-      return engine.waiting.await(this, 0);
+      boolean done = engine.waiting.await(this, 0);
+      if (done && landing != null && !land(landing)) {
+        throw explain(Landing.WRONG_THREAD);
+      }
+      return done;
     } finally {
       engine.lock.exit();
     }
@@ -323,6 +376,9 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   public final CompletableFuture<Status> toFuture() {
     engine.lock.enter();
     try {
+      if (landing != null && state != INACTIVE) {
+        throw explain(Landing.WRONG_THREAD);
+      }
       RequestFuture current = future != null ? future : new RequestFuture(this);
       if (isPending()) {
         future = current;

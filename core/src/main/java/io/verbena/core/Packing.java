@@ -4,6 +4,7 @@ import io.verbena.ErrorKind;
 import io.verbena.Span;
 import io.verbena.core.pack.Packer;
 import io.verbena.memreg.BufferPool;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** The program's own pack and unpack: a copy between a typed span and a span of bytes. */
@@ -26,13 +27,15 @@ final class Packing {
       copy(engine.pool, from, packs ? 0 : position, to, packs ? position : 0, typed.bytes());
       return position + typed.bytes();
     } finally {
+      Reference.reachabilityFence(typed);
+      Reference.reachabilityFence(packed);
       engine.lock.exit();
     }
   }
 
   private static @Nullable Fault objection(
       Engine engine, Span typed, Span packed, long position, Span target) {
-    if (packed.elementMask() != Checks.UNTYPED) {
+    if (packed.datatype().elementMask() != Checks.UNTYPED) {
       return new Fault(
           ErrorKind.TYPE, "packed data must be BYTE or PACKED, not " + packed.datatype());
     }

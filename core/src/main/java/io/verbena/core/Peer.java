@@ -68,6 +68,24 @@ final class Peer extends Node {
     return true;
   }
 
+  /**
+   * The fast path: takes the peer's next frame, with no operation, if it is a whole message with
+   * this very envelope and fits. Gives its length, or -1.
+   */
+  long tryReceive(long envelope, Span buffer) {
+    long frame = link.peek();
+    if (frame == 0 || Memory.getLong(frame) != envelope) {
+      return -1;
+    }
+    int length = link.peekedBytes() - Frames.HEADER;
+    if (length > buffer.bytes()) {
+      return -1;
+    }
+    Packer.unpack(buffer, 0, frame + Frames.HEADER, length);
+    link.consume();
+    return length;
+  }
+
   void submit(Send send) {
     if (!backlog.isEmpty() || !send.open(this)) {
       backlog.add(send);

@@ -1,8 +1,11 @@
 package io.verbena.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbena.Communicator;
 import io.verbena.Span;
 import io.verbena.Status;
+import io.verbena.core.pack.Packer;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import io.verbena.spi.Transport;
@@ -16,8 +19,8 @@ final class Receive extends Transfer implements Link.Completion {
   /** When it was posted, among the receives of its context. */
   long order;
 
-  private int context;
-  private int elementMask;
+  private @Nullable Matcher matcher;
+  private int fingerprint;
 
   /** The message that a matched probe claimed for it. */
   private @Nullable Arrival claimed;
@@ -33,19 +36,19 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   /** Checks and takes the arguments of the program's call. */
-  Receive define(int context, Span buffer, int source, int tag) {
+  Receive define(Matcher matcher, Span buffer, int source, int tag) {
     over(buffer);
-    aim(context, source, tag, buffer.elementMask());
+    aim(matcher, source, tag, buffer.fingerprint());
     require(Checks.source(source, tag, engine.size));
     require(Checks.writable(buffer));
     return this;
   }
 
-  Receive aim(int context, int source, int tag, int elementMask) {
-    this.context = context;
+  Receive aim(Matcher matcher, int source, int tag, int fingerprint) {
+    this.matcher = matcher;
     this.source = source;
     this.tag = tag;
-    this.elementMask = elementMask;
+    this.fingerprint = fingerprint;
     return this;
   }
 
@@ -64,6 +67,30 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   @Override
+  void prepare() {
+    super.prepare();
+    if (span != null && mustStage(span)) {
+      divert(span);
+    }
+  }
+
+  /** From now on only the thread of its span's arena writes to the span. */
+  Landing divert(Span confined) {
+    address = 0;
+    return landingFor(confined);
+  }
+
+  private void write(long at, long from, long count) {
+    if (landing != null) {
+      landing.write(at, from, count, length);
+    } else if (span != null) {
+      Packer.unpack(span, at, from, count);
+    } else {
+      Memory.copy(from, address + at, count);
+    }
+  }
+
+  @Override
   void begin() {
     if (source == Communicator.NULL_RANK) {
       sender = Communicator.NULL_RANK;
@@ -72,7 +99,7 @@ final class Receive extends Transfer implements Link.Completion {
       complete();
       return;
     }
-    Arrival arrival = claimed != null ? claimed : engine.matcher(context).post(this);
+    Arrival arrival = claimed != null ? claimed : requireNonNull(matcher).post(this);
     if (arrival != null) {
       take(arrival);
     }
@@ -97,12 +124,12 @@ final class Receive extends Transfer implements Link.Completion {
     sender = from;
     senderTag = Frames.tag(header);
     length = messageBytes;
-    return (messageBytes <= bytes && Frames.elementMask(header) == elementMask)
-        || acceptUnlike(Frames.elementMask(header));
+    return (messageBytes <= bytes && Frames.fingerprint(header) == fingerprint)
+        || acceptUnlike(Frames.fingerprint(header));
   }
 
-  private boolean acceptUnlike(int sentMask) {
-    Fault misfit = Checks.fit(sentMask, length, elementMask, bytes);
+  private boolean acceptUnlike(int sent) {
+    Fault misfit = Checks.fit(sent, length, span, fingerprint, bytes);
     if (misfit == null) {
       return true;
     }
@@ -120,6 +147,7 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   void expectFragments(long from) {
+    enlist();
     position = from;
     unsettled = length;
   }
@@ -151,7 +179,8 @@ final class Receive extends Transfer implements Link.Completion {
     expectFragments(takenFrom == 0 ? takenBytes : 0);
     if (takenBytes < length) {
       long requestEnd = position + length - takenBytes;
-      peer.tell(6, Frames.header(Frames.REQUEST, sendId), id, position, requestEnd, key, address);
+      peer.tell(
+          6, Frames.header(Frames.REQUEST, sendId), enlist(), position, requestEnd, key, address);
     }
     if (mapped != 0) {
       write(takenFrom, mapped + takenFrom, takenBytes);
@@ -173,9 +202,14 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   @Override
+  boolean isPosted() {
+    return KeyedQueue.holds(this);
+  }
+
+  @Override
   void withdraw() {
-    if (fifo != null) {
-      engine.matcher(context).unpost(this);
+    if (isPosted()) {
+      requireNonNull(matcher).unpost(this);
       completeCancelled();
     }
   }

@@ -64,14 +64,15 @@ final class RequestSets {
     long start = nanos == Waiting.FOREVER || nanos <= 0 ? 0 : System.nanoTime();
     engine.lock.enter();
     try {
-      for (Request request : requests) {
-        if (request == null) {
+      engine.releaseHeldFrames();
+      for (int index = 0; index < requests.length; index++) {
+        if (!(requests[index] instanceof Operation operation && operation.isPending())) {
           continue;
         }
         if (nanos == Waiting.FOREVER) {
-          engine.waiting.await((Operation) request);
+          engine.waiting.finish(operation, Math.min(Engine.BATCH, requests.length - index));
         } else if (!engine.waiting.await(
-            (Operation) request, nanos <= 0 ? 0 : nanos - (System.nanoTime() - start))) {
+            operation, nanos <= 0 ? 0 : nanos - (System.nanoTime() - start))) {
           return false;
         }
       }

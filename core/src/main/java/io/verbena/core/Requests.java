@@ -18,7 +18,7 @@ abstract class Requests<R extends Request> implements Operations<R> {
 
     @Override
     public Request send(Span data, int destination, int tag, SendMode mode) {
-      engine.lock.enter();
+      lock.enter();
       try {
         Request request =
             world.trySend(data, destination, tag, mode) != null
@@ -27,35 +27,38 @@ abstract class Requests<R extends Request> implements Operations<R> {
         engine.afterSend(data.bytes());
         return request;
       } finally {
-        engine.lock.exit();
+        lock.exit();
       }
     }
 
     private Request launchSend(Span data, int destination, int tag, SendMode mode) {
       Send send = new Send(engine).define(World.MESSAGES, data, destination, tag, mode);
+      send.outlivesCall = true;
       send.launch();
       return send;
     }
 
     @Override
     Request issue(Operation operation) {
-      engine.lock.enter();
+      operation.outlivesCall = true;
+      lock.enter();
       try {
         operation.launch();
         return operation;
       } finally {
-        engine.lock.exit();
+        lock.exit();
       }
     }
 
     @Override
     Request issueInOrder(Collective collective) {
-      engine.lock.enter();
+      lock.enter();
       try {
+        collective.outlivesCall = true;
         world.launchInOrder(collective);
         return collective;
       } finally {
-        engine.lock.exit();
+        lock.exit();
       }
     }
   }
@@ -72,13 +75,14 @@ abstract class Requests<R extends Request> implements Operations<R> {
 
     @Override
     PersistentRequest issue(Operation operation) {
-      engine.lock.enter();
+      lock.enter();
       try {
         operation.require(engine.downBecause);
         operation.restartable = true;
+        operation.outlivesCall = true;
         return operation;
       } finally {
-        engine.lock.exit();
+        lock.exit();
       }
     }
 
@@ -91,10 +95,12 @@ abstract class Requests<R extends Request> implements Operations<R> {
 
   final World world;
   final Engine engine;
+  final EngineLock lock;
 
   private Requests(World world) {
     this.world = world;
-    this.engine = world.engine;
+    engine = world.engine;
+    lock = engine.lock;
   }
 
   abstract R issue(Operation operation);
@@ -103,7 +109,7 @@ abstract class Requests<R extends Request> implements Operations<R> {
 
   @Override
   public final R receive(Span buffer, int source, int tag) {
-    return issue(new Receive(engine).define(World.MESSAGES, buffer, source, tag));
+    return issue(new Receive(engine).define(world.messages, buffer, source, tag));
   }
 
   @Override
@@ -111,16 +117,14 @@ abstract class Requests<R extends Request> implements Operations<R> {
       Span data, int destination, int sendTag, Span buffer, int source, int tag) {
     requireNonNull(data, "data");
     return issue(
-        new Exchange(engine)
-            .define(World.MESSAGES, data, destination, sendTag, buffer, source, tag));
+        new Exchange(engine).define(world, data, destination, sendTag, buffer, source, tag));
   }
 
   @Override
   public final R sendReceiveReplace(
       Span buffer, int destination, int sendTag, int source, int tag) {
     return issue(
-        new Exchange(engine)
-            .define(World.MESSAGES, null, destination, sendTag, buffer, source, tag));
+        new Exchange(engine).define(world, null, destination, sendTag, buffer, source, tag));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.verbena.Communicator;
 import io.verbena.SendMode;
 import io.verbena.Span;
+import io.verbena.core.pack.Packer;
 import io.verbena.memreg.BufferPool;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Send extends Transfer implements Link.Completion {
   /** So many fragments at a time, so that a long message leaves room to receive. */
   private static final int STREAM_BURST = 8;
+
+  /** Whether its data may be overwritten while it is in flight. */
+  boolean copiesData;
 
   private int destination;
   private long envelope;
@@ -35,7 +39,7 @@ final class Send extends Transfer implements Link.Completion {
   /** Checks and takes the arguments of the program's call. */
   Send define(int context, Span data, int destination, int tag, SendMode mode) {
     over(data);
-    aim(destination, Frames.envelope(context, tag, data.elementMask()));
+    aim(destination, Frames.envelope(context, tag, data.fingerprint()));
     this.mode = requireNonNull(mode, "mode");
     require(Checks.destination(destination, tag, engine.size));
     return this;
@@ -48,12 +52,20 @@ final class Send extends Transfer implements Link.Completion {
     return this;
   }
 
-  /** Makes the next run send a copy of this data, taken now. */
-  void overCopyOf(Span data) {
-    copy = engine.borrow(data.bytes(), this);
-    over(data);
-    read(0, copy.address(), bytes);
-    over(copy.address(), bytes);
+  /** Makes the next run send a copy of its span, taken now. */
+  void copyData() {
+    Span data = requireNonNull(span);
+    copy = engine.borrow(bytes, this);
+    address = copy.address();
+    Packer.pack(data, 0, address, bytes);
+  }
+
+  private void read(long from, long to, long length) {
+    if (span != null && copy == null) {
+      Packer.pack(span, from, to, length);
+    } else {
+      Memory.copy(address + from, to, length);
+    }
   }
 
   @Override
@@ -68,8 +80,14 @@ final class Send extends Transfer implements Link.Completion {
   @Override
   void prepare() {
     super.prepare();
-    if (mode == SendMode.BUFFERED && destination != Communicator.NULL_RANK) {
-      engine.bufferedSends.send(requireNonNull(span), destination, envelope, this);
+    Span data = requireNonNull(span);
+    if (destination == Communicator.NULL_RANK) {
+      return;
+    }
+    if (mode == SendMode.BUFFERED) {
+      engine.bufferedSends.send(data, destination, envelope, this);
+    } else if (copiesData || mustStage(data)) {
+      copyData();
     }
   }
 
@@ -94,7 +112,7 @@ final class Send extends Transfer implements Link.Completion {
       return offer(to);
     }
     if (mode == SendMode.SYNCHRONOUS) {
-      return bytes <= to.wholeLimit ? sendWhole(to, Frames.EAGER_SYNCHRONOUS, id) : offer(to);
+      return bytes <= to.wholeLimit ? sendWhole(to, Frames.EAGER_SYNCHRONOUS, enlist()) : offer(to);
     }
     if (bytes <= to.wholeLimit) {
       return sendWhole(to, Frames.EAGER, 0);
@@ -158,7 +176,7 @@ final class Send extends Transfer implements Link.Completion {
 
   private boolean offer(Peer to) {
     expose();
-    if (!to.write(5, envelope | Frames.OFFER, id, bytes, key, address, 0)) {
+    if (!to.write(5, envelope | Frames.OFFER, enlist(), bytes, key, address, 0)) {
       return false;
     }
     leaveQueue();
@@ -217,7 +235,7 @@ final class Send extends Transfer implements Link.Completion {
     Peer receiver = requireNonNull(peer);
     if (unmatched) {
       unmatched = false;
-      receiver.tell(envelope | Frames.WITHDRAW, id);
+      receiver.tell(envelope | Frames.WITHDRAW, enlist());
     } else if (position == 0 && receiver.unqueue(this)) {
       completeCancelled();
     }

@@ -1,8 +1,6 @@
 package io.verbena.core;
 
 import io.verbena.Span;
-import io.verbena.core.pack.Packer;
-import io.verbena.spi.Memory;
 import io.verbena.spi.Transport;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -39,22 +37,6 @@ abstract class Transfer extends Operation {
     span = null;
     address = plainAddress;
     bytes = plainBytes;
-  }
-
-  final void read(long from, long to, long length) {
-    if (span != null) {
-      Packer.pack(span, from, to, length);
-    } else {
-      Memory.copy(address + from, to, length);
-    }
-  }
-
-  final void write(long at, long from, long length) {
-    if (span != null) {
-      Packer.unpack(span, at, from, length);
-    } else {
-      Memory.copy(from, address + at, length);
-    }
   }
 
   final void settle(long length) {

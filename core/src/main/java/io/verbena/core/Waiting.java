@@ -38,7 +38,11 @@ final class Waiting {
     return crowded;
   }
 
-  void await(Operation operation) {
+  /**
+   * @param budget how many frames to take at a time: more than are awaited would only be copied
+   *     aside
+   */
+  void finish(Operation operation, int budget) {
     engine.releaseHeldFrames();
     int left = crowded ? 1 : QUICK_POLLS;
     while (operation.isPending()) {
@@ -46,7 +50,7 @@ final class Waiting {
         await(operation, FOREVER);
         return;
       }
-      engine.progress(1);
+      engine.progress(budget);
     }
   }
 

@@ -32,7 +32,9 @@ final class World implements Communicator {
   final Engine engine;
   final Plans plans;
 
+  private final EngineLock lock;
   private final ProcessManager job;
+  final Matcher messages;
   private final Requests.Async async;
   private final Requests.Persistent persistent;
   private final Spares<Send> sends = new Spares<>();
@@ -54,6 +56,8 @@ final class World implements Communicator {
   World(Engine engine, ProcessManager job) {
     this.engine = engine;
     this.job = job;
+    lock = engine.lock;
+    messages = engine.matcher(MESSAGES);
     plans = new Plans(engine.rank, engine.size);
     async = new Requests.Async(this);
     persistent = new Requests.Persistent(this);
@@ -89,12 +93,12 @@ final class World implements Communicator {
       return null;
     }
     Peer peer = engine.peer(destination);
-    return peer.trySend(Frames.envelope(MESSAGES, tag, data.elementMask()), data) ? peer : null;
+    return peer.trySend(Frames.envelope(MESSAGES, tag, data.fingerprint()), data) ? peer : null;
   }
 
   @Override
   public void send(Span data, int destination, int tag, SendMode mode) {
-    engine.lock.enter();
+    lock.enter();
     try {
       Peer peer = trySend(data, destination, tag, mode);
       if (peer != null) {
@@ -104,7 +108,7 @@ final class World implements Communicator {
       }
       engine.afterSend(data.bytes());
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 
@@ -117,7 +121,7 @@ final class World implements Communicator {
 
   private <O extends Operation> void finish(
       O operation, @Nullable Status status, Spares<O> spares) {
-    engine.waiting.await(operation);
+    engine.waiting.finish(operation, 1);
     operation.report();
     if (status != null) {
       operation.fill(status);
@@ -138,15 +142,39 @@ final class World implements Communicator {
   }
 
   private void runReceive(Span buffer, int source, int tag, @Nullable Status status) {
-    engine.lock.enter();
+    lock.enter();
     try {
-      Receive receive = receives.take();
-      receive = receive != null ? receive : new Receive(engine);
-      receive.define(MESSAGES, buffer, source, tag).launch();
-      finish(receive, status, receives);
+      long length = tryReceive(buffer, source, tag);
+      if (length < 0) {
+        postReceive(buffer, source, tag, status);
+      } else if (status != null) {
+        status.set(source, tag, length, false);
+      }
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
+  }
+
+  /** Receives straight from the link if all is plain, and gives the length, or else -1. */
+  private long tryReceive(Span buffer, int source, int tag) {
+    if (tag < 0
+        || !Checks.isRank(source, engine.size)
+        || !buffer.isWritableTarget()
+        || !messages.isEmpty()
+        || !engine.mayWatchOneLink()
+        || engine.lifetimes.objectionTo(buffer) != null) {
+      return -1;
+    }
+    return engine
+        .peer(source)
+        .tryReceive(Frames.envelope(MESSAGES, tag, buffer.fingerprint()), buffer);
+  }
+
+  private void postReceive(Span buffer, int source, int tag, @Nullable Status status) {
+    Receive receive = receives.take();
+    receive = receive != null ? receive : new Receive(engine);
+    receive.define(messages, buffer, source, tag).launch();
+    finish(receive, status, receives);
   }
 
   @Override
@@ -184,14 +212,14 @@ final class World implements Communicator {
       int source,
       int tag,
       @Nullable Status status) {
-    engine.lock.enter();
+    lock.enter();
     try {
       Exchange exchange = exchanges.take();
       exchange = exchange != null ? exchange : new Exchange(engine);
-      exchange.define(MESSAGES, data, destination, sendTag, buffer, source, tag).launch();
+      exchange.define(this, data, destination, sendTag, buffer, source, tag).launch();
       finish(exchange, status, exchanges);
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 
@@ -208,7 +236,7 @@ final class World implements Communicator {
 
   private boolean runProbe(int source, int tag, long nanos, Status status) {
     requireNonNull(status, "status");
-    engine.lock.enter();
+    lock.enter();
     try {
       Probe probe = look(source, tag, false, nanos);
       if (!probe.wasCancelled()) {
@@ -216,7 +244,7 @@ final class World implements Communicator {
       }
       return !probe.wasCancelled();
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 
@@ -231,12 +259,12 @@ final class World implements Communicator {
   }
 
   private @Nullable Message runMatchedProbe(int source, int tag, long nanos) {
-    engine.lock.enter();
+    lock.enter();
     try {
       Probe probe = look(source, tag, true, nanos);
       return probe.wasCancelled() ? null : probe.message();
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 
@@ -256,12 +284,12 @@ final class World implements Communicator {
 
   @Override
   public void flushBufferedSends() {
-    engine.lock.enter();
+    lock.enter();
     try {
       engine.waiting.await(engine.bufferedSends, Waiting.FOREVER);
       engine.requireUp("flushBufferedSends()");
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 
@@ -279,20 +307,20 @@ final class World implements Communicator {
 
   @Override
   public void barrier() {
-    engine.lock.enter();
+    lock.enter();
     try {
       Barrier barrier = barriers.take();
       barrier = barrier != null ? barrier : new Barrier(engine, plans);
       launchInOrder(barrier);
       finish(barrier, null, barriers);
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 
   @Override
   public void broadcast(Span buffer, int root) {
-    engine.lock.enter();
+    lock.enter();
     try {
       Broadcast broadcast = broadcasts.take();
       broadcast = broadcast != null ? broadcast : new Broadcast(engine, plans);
@@ -300,20 +328,20 @@ final class World implements Communicator {
       finish(broadcast, null, broadcasts);
       engine.afterSend(buffer.bytes());
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 
   @Override
   public void allReduce(Span data, Span result, Op op) {
-    engine.lock.enter();
+    lock.enter();
     try {
       AllReduce allReduce = allReduces.take();
       allReduce = allReduce != null ? allReduce : new AllReduce(engine, plans);
       launchInOrder(allReduce.define(data, result, op));
       finish(allReduce, null, allReduces);
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 
@@ -343,12 +371,12 @@ final class World implements Communicator {
 
   @Override
   public Arena openArena() {
-    engine.lock.enter();
+    lock.enter();
     try {
       engine.requireUp("openArena()");
       return engine.lifetimes.openArena();
     } finally {
-      engine.lock.exit();
+      lock.exit();
     }
   }
 

@@ -11,16 +11,14 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
 /** {@link Lifetimes} rests on an order that the JDK keeps but does not promise. */
 class CleanUpOrderTest {
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void anActionRunsBeforeOlderMemoryIsFreed(boolean confined) {
+  @Test
+  void anActionRunsBeforeASharedArenaFreesOlderMemory() {
     AtomicBoolean intactInAction = new AtomicBoolean();
-    try (Arena arena = confined ? Arena.ofConfined() : Arena.ofShared()) {
+    try (Arena arena = Arena.ofShared()) {
       // So large that freeing it unmaps it.
       long address = arena.allocate(JAVA_LONG, 16 << 20).address();
       Memory.putLong(address, 42);

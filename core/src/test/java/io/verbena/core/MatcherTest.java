@@ -65,7 +65,7 @@ class MatcherTest {
   }
 
   private void post(int source, int tag) {
-    Receive receive = new Receive(null).aim(0, source, tag, 0);
+    Receive receive = new Receive(null).aim(matcher, source, tag, 0);
     Arrival expected = oldest(source, tag);
     assertThat(matcher.post(receive)).isSameAs(expected);
     if (!waiting.remove(expected)) {

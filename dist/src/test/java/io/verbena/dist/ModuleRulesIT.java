@@ -68,9 +68,6 @@ class ModuleRulesIT {
           MemoryLayout.class,
           StackWalker.class);
 
-  /** Constants of a mutable class that stand for "none", and are never written to. */
-  private static final Set<String> SENTINELS = Set.of("EngineLock.NOBODY");
-
   static Set<String> modules() {
     return new TreeSet<>(MAY_USE.keySet());
   }
@@ -125,7 +122,7 @@ class ModuleRulesIT {
     assertThat(names).isNotEmpty();
     assertThat(mutable)
         .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName())
-        .isSubsetOf(SENTINELS);
+        .isEmpty();
   }
 
   @SuppressWarnings("unused")

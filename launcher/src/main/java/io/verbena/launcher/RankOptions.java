@@ -41,6 +41,8 @@ final class RankOptions {
     offerSwitch("ExitOnOutOfMemoryError", true);
     // Otherwise a bound thread counts only its own cores, and sizes pools by them.
     offer("ActiveProcessorCount", cores);
+    // One access to native memory is seven calls deep in the JDK, and the default allows fifteen.
+    offer("MaxInlineLevel", 30);
 
     // Percentages, because the JVM knows the cgroup's limit and lets -Xmx and -Xms override them.
     double heap = HEAP_PERCENT / ranks;

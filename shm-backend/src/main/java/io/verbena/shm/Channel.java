@@ -27,6 +27,10 @@ import io.verbena.spi.Memory;
  */
 final class Channel {
   private static final int WORD = Long.BYTES;
+  private static final int GRAIN = CACHE_LINE / 2;
+  private static final int SMALL = Integer.getInteger("t.small", 120);
+  private static final int AHEAD = Integer.getInteger("t.ahead", 1024);
+  private static final int AHEAD_MAX = Integer.getInteger("t.aheadmax", 40000);
   private static final int MAIL_SLOT = CACHE_LINE / 2;
   private static final int MAIL_BYTES = MAIL_SLOT - WORD;
 
@@ -54,11 +58,15 @@ final class Channel {
 
   private long written;
   private long writeLimit;
+  private long cleared;
+  private long writtenAtIdle;
   private int claimedBytes;
   private boolean claimedMail;
 
   private long read;
   private long reported;
+  private int peekedWord;
+  private boolean peekedMail;
 
   /**
    * Both lanes start zeroed and line-aligned. The mailbox is in the lane that the lower rank reads.
@@ -78,15 +86,17 @@ final class Channel {
 
   /** The bytes of a lane whose ring has this capacity, a power of two. */
   static long laneBytes(int capacity) {
-    return RING + capacity + slotBytes(maxFrame(capacity));
+    return RING + capacity + slotEnd(0, maxFrame(capacity));
   }
 
   static int maxFrame(int capacity) {
     return capacity / 4 + Link.HEADER_ROOM;
   }
 
-  private static long slotBytes(int frameBytes) {
-    return Memory.alignUp(WORD + frameBytes, CACHE_LINE);
+  /** Two of the smallest slots share a line. Any other ends at the end of one. */
+  private static long slotEnd(long position, int frameBytes) {
+    return Memory.alignUp(
+        position + WORD + frameBytes, frameBytes <= MAIL_BYTES ? GRAIN : CACHE_LINE);
   }
 
   /** Never zero, so that untouched memory holds no slot. */
@@ -98,17 +108,13 @@ final class Channel {
     return (int) (word >>> Integer.SIZE);
   }
 
-  private static int lengthOf(long word) {
-    return (int) word >>> LENGTH_SHIFT;
-  }
-
   long claim(int bytes) {
     claimedBytes = bytes;
     claimedMail = bytes <= MAIL_BYTES && (flags & SENT) == acknowledged;
     if (claimedMail) {
       return outMail + WORD;
     }
-    long end = written + slotBytes(bytes);
+    long end = slotEnd(written, bytes);
     if (end > writeLimit) {
       writeLimit = Memory.getLongAcquire(outLane + CONSUMED) + mask + 1;
       if (end > writeLimit) {
@@ -126,38 +132,92 @@ final class Channel {
       return;
     }
     long slot = outLane + RING + (written & mask);
-    written += slotBytes(claimedBytes);
-    // Payload from an earlier lap could pass for the next slot's word.
-    long next = outLane + RING + (written & mask);
-    if (stampOf(Memory.getLong(next)) == stamp(written)) {
-      Memory.putLong(next, 0);
+    written = slotEnd(written, claimedBytes);
+    if (cleared <= written) {
+      cleared = written;
+      clearUpTo(written + GRAIN);
     }
     Memory.putLongRelease(slot, word | flags);
+    if (claimedBytes <= SMALL && cleared - written <= SMALL + CACHE_LINE) {
+      clearUpTo(written + AHEAD);
+    }
   }
 
-  /** Delivers the next frame, if there is one. */
-  boolean receive(Inbox inbox) {
+  /** Spends a wait on the lines of the next message, guessing that it is like the last. */
+  void useIdleTime() {
+    long recent = written - writtenAtIdle;
+    writtenAtIdle = written;
+    if (recent > 0 && recent <= AHEAD_MAX) {
+      clearUpTo(written + recent + GRAIN);
+    }
+  }
+
+  private void clearUpTo(long position) {
+    long end = Math.min(position, writeLimit);
+    long at = cleared;
+    for (; at < end; at += GRAIN) {
+      Memory.putLong(outLane + RING + (at & mask), 0);
+    }
+    cleared = at;
+  }
+
+  /** The address of the next frame, or zero if none has come after so many looks. */
+  long peek(int looks) {
     long slot = inLane + RING + (read & mask);
-    // The slot is read first: if it is there, so is any mail that was sent before it.
-    long word = Memory.getLongAcquire(slot);
-    long mail = Memory.getLongAcquire(inMail);
+    long mailbox = inMail;
     int stamp = stamp(read);
-    boolean isMail = (mail & SENT) != (flags & SEEN) >>> 1 && stampOf(mail) == stamp;
-    if (isMail) {
-      word = mail;
-      slot = inMail;
-    } else if (stampOf(word) != stamp) {
-      return false;
+    int seen = (flags & SEEN) >>> 1;
+    for (int left = looks; left > 0; left--) {
+      // The slot is read first: if it is there, so is any mail that was sent before it.
+      long word = Memory.getLongAcquire(slot);
+      long mail = Memory.getLongAcquire(mailbox);
+      if ((mail & SENT) != seen && stampOf(mail) == stamp) {
+        if (((mail & SEEN) >>> 1) == (flags & SENT)) {
+          // A reply is likely. This store starts taking the line over while the mail is handled.
+          Memory.putLong(outMail + WORD, 0);
+        }
+        peekedMail = true;
+        peekedWord = (int) mail;
+        return mailbox + WORD;
+      }
+      if (stampOf(word) == stamp) {
+        peekedMail = false;
+        peekedWord = (int) word;
+        return slot + WORD;
+      }
+      if (left > 1) {
+        // Reading without a break would pull the line away from the peer as it writes.
+        Thread.onSpinWait();
+      }
     }
-    acknowledged = ((int) word & SEEN) >>> 1;
-    inbox.onFrame(peer, slot + WORD, lengthOf(word));
-    // Only now may the peer learn that the frame's memory is free.
-    if (isMail) {
+    return 0;
+  }
+
+  int peekedBytes() {
+    return peekedWord >>> LENGTH_SHIFT;
+  }
+
+  /** From now on the peer may learn that the peeked frame's memory is free. */
+  void consume() {
+    acknowledged = (peekedWord & SEEN) >>> 1;
+    if (peekedMail) {
       flags ^= SEEN;
-    } else if ((read += slotBytes(lengthOf(word))) - reported > mask >>> 2) {
-      reportRoom();
+    } else {
+      read = slotEnd(read, peekedBytes());
+      if (read - reported > mask >>> 2) {
+        reportRoom();
+      }
     }
-    return true;
+  }
+
+  /** Delivers up to so many frames, and gives their number. */
+  int receive(Inbox inbox, int budget) {
+    int frames = 0;
+    for (long frame; frames < budget && (frame = peek(1)) != 0; frames++) {
+      inbox.onFrame(peer, frame, peekedBytes());
+      consume();
+    }
+    return frames;
   }
 
   private void reportRoom() {

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class ShmLink implements Link {
   static final long OTHER_MEMORY = -1;
 
+  private static final int LOOKS = 128;
+
   private final ShmTransport transport;
   private final int peer;
   private final Address address;
@@ -53,8 +55,24 @@ final class ShmLink implements Link {
         : null;
   }
 
-  boolean receive(Inbox inbox) {
-    return channel.receive(inbox);
+  int receive(Inbox inbox, int budget) {
+    return channel.receive(inbox, budget);
+  }
+
+  @Override
+  public long peek() {
+    channel.useIdleTime();
+    return channel.peek(LOOKS);
+  }
+
+  @Override
+  public int peekedBytes() {
+    return channel.peekedBytes();
+  }
+
+  @Override
+  public void consume() {
+    channel.consume();
   }
 
   @Override

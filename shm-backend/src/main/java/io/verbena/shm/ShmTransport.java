@@ -98,9 +98,7 @@ final class ShmTransport implements Transport {
     }
     int frames = 0;
     for (ShmLink link : open) {
-      for (int left = budget; left > 0 && link.receive(inbox); left--) {
-        frames++;
-      }
+      frames += link.receive(inbox, budget);
     }
     return frames;
   }

@@ -53,7 +53,7 @@ final class Ends {
     /** The next frame's word, {@link #NOTHING}, or {@link #TORN} if its words differ. */
     long receive() {
       try {
-        return channel.receive(this) ? word : NOTHING;
+        return channel.receive(this, 1) > 0 ? word : NOTHING;
       } finally {
         Reference.reachabilityFence(lanes);
       }

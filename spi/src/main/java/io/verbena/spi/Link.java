@@ -31,6 +31,23 @@ public interface Link {
   /** Starts sending what was held back. */
   default void flush() {}
 
+  /**
+   * Lets a waiter take a frame without a poll. It spins for at most a few microseconds, and gives
+   * the address of the peer's next frame, or zero. The frame stays next until it is consumed or
+   * polled.
+   */
+  default long peek() {
+    return 0;
+  }
+
+  default int peekedBytes() {
+    throw new UnsupportedOperationException();
+  }
+
+  default void consume() {
+    throw new UnsupportedOperationException();
+  }
+
   /** Where the start of the peer's exposed range lies in this process, or zero. */
   default long map(long key, long remote) {
     return 0;

@@ -26,7 +26,7 @@ final class Outbound {
   private final ArrayDeque<Put> puts = new ArrayDeque<>();
   private final ArrayDeque<Put> finished = new ArrayDeque<>();
   private final ArrayDeque<Put> spares = new ArrayDeque<>();
-  private final ByteBuffer[] headAndPiece = new ByteBuffer[2];
+
   private ByteBuffer buffer = ByteBuffer.allocateDirect(Wire.FIRST_BUFFER);
   private long base = Wire.addressOf(buffer);
   private int start;
@@ -97,8 +97,10 @@ final class Outbound {
       if (pieceLeft == 0 && !puts.isEmpty()) {
         beginPiece(puts.getFirst());
       }
-      long wanted = pieceLeft > 0 ? pieceAfter - start + pieceLeft : end - start;
-      long written = pieceLeft > 0 ? writeWithPiece(channel) : writeRecords(channel);
+      // A gathering write would take both in one call, but the JDK's allocates.
+      int records = (pieceLeft > 0 ? pieceAfter : end) - start;
+      int wanted = records > 0 ? records : pieceLeft;
+      int written = records > 0 ? writeRecords(channel, records) : writePiece(channel);
       moved |= written > 0;
       if (written < wanted) {
         return moved;
@@ -122,23 +124,19 @@ final class Outbound {
     }
   }
 
-  private int writeRecords(SocketChannel channel) throws IOException {
-    int written = channel.write(buffer.limit(end).position(start));
+  private int writeRecords(SocketChannel channel, int bytes) throws IOException {
+    int written = channel.write(buffer.limit(start + bytes).position(start));
     start += written;
     return written;
   }
 
-  private long writeWithPiece(SocketChannel channel) throws IOException {
+  private int writePiece(SocketChannel channel) throws IOException {
     Put put = puts.getFirst();
-    headAndPiece[0] = buffer.limit(pieceAfter).position(start);
-    headAndPiece[1] = views.of(put.local, pieceLeft);
-    long written = channel.write(headAndPiece);
-    int ofPiece = (int) written - (buffer.position() - start);
-    start = buffer.position();
-    pieceLeft -= ofPiece;
-    put.local += ofPiece;
-    put.remote += ofPiece;
-    if ((put.left -= ofPiece) == 0) {
+    int written = channel.write(views.of(put.local, pieceLeft));
+    pieceLeft -= written;
+    put.local += written;
+    put.remote += written;
+    if ((put.left -= written) == 0) {
       finished.addLast(puts.removeFirst());
     }
     return written;

@@ -29,7 +29,7 @@ final class FutureCases {
   static void completesWithNoFurtherCall(Communicator world, Buffers buffers, Start start) {
     int peer = 1 - world.rank();
     for (int bytes : Sizes.FEW_AND_LARGE) {
-      Region in = buffers.region(Storage.CONFINED_SEGMENT, BYTE, Layout.CONTIGUOUS, bytes);
+      Region in = buffers.region(Storage.SHARED_SEGMENT, BYTE, Layout.CONTIGUOUS, bytes);
       Span data = buffers.bytes(bytes).fill(bytes).span();
       Request receive = start.of(world, calls -> calls.receive(in.span(), peer, 1));
       CompletableFuture<Status> received = receive.toFuture();

@@ -30,6 +30,7 @@ final class Suite {
           ProbeCases.class,
           CancelCases.class,
           CompletionCases.class,
+          ConfinedCases.class,
           PersistentCases.class,
           FutureCases.class,
           DatatypeCases.class,

@@ -142,7 +142,7 @@ final class ThreadCases {
   static void anotherThreadWaitsForARequest(
       Communicator world, Buffers buffers, Workers.Kind kind) {
     int peer = 1 - world.rank();
-    for (Storage storage : List.of(Storage.ARRAY, Storage.CONFINED_SEGMENT)) {
+    for (Storage storage : List.of(Storage.ARRAY, Storage.SHARED_SEGMENT)) {
       for (Layout layout : List.of(Layout.CONTIGUOUS, Layout.STRIDED)) {
         for (int bytes : Sizes.FEW) {
           Region in = buffers.region(storage, LONG, layout, bytes / 8);

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.verbena.Shape;
 import io.verbena.Span;
+import java.lang.ref.Reference;
 import java.util.Objects;
 
 /**
@@ -21,14 +22,21 @@ public final class Packer {
   public static void pack(Span span, long position, long address, long bytes) {
     Objects.checkFromIndexSize(position, bytes, span.bytes());
     long offset = span.shapeOrigin() + position;
-    if (span.isNative() && span.isContiguous() && bytes >= Long.BYTES && bytes <= 2 * Long.BYTES) {
-      // Written out, since the JIT may not inline a helper that was rare when it compiled this.
-      long last = bytes - Long.BYTES;
-      ALL.set(JAVA_LONG_UNALIGNED, address, ALL.get(JAVA_LONG_UNALIGNED, offset));
-      ALL.set(JAVA_LONG_UNALIGNED, address + last, ALL.get(JAVA_LONG_UNALIGNED, offset + last));
-    } else {
-      Object storage = storage(span);
-      copy(Movers.Pack.of(storage), storage, span, position, address, bytes);
+    try {
+      if (span.isNative()
+          && span.isContiguous()
+          && bytes >= Long.BYTES
+          && bytes <= 2 * Long.BYTES) {
+        // Written out, since the JIT may not inline a helper that was rare when it compiled this.
+        long last = bytes - Long.BYTES;
+        ALL.set(JAVA_LONG_UNALIGNED, address, ALL.get(JAVA_LONG_UNALIGNED, offset));
+        ALL.set(JAVA_LONG_UNALIGNED, address + last, ALL.get(JAVA_LONG_UNALIGNED, offset + last));
+      } else {
+        Object storage = storage(span);
+        copy(Movers.Pack.of(storage), storage, span, position, address, bytes);
+      }
+    } finally {
+      Reference.reachabilityFence(span);
     }
   }
 
@@ -36,13 +44,20 @@ public final class Packer {
   public static void unpack(Span span, long position, long address, long bytes) {
     Objects.checkFromIndexSize(position, bytes, span.bytes());
     long offset = span.shapeOrigin() + position;
-    if (span.isNative() && span.isContiguous() && bytes >= Long.BYTES && bytes <= 2 * Long.BYTES) {
-      long last = bytes - Long.BYTES;
-      ALL.set(JAVA_LONG_UNALIGNED, offset, ALL.get(JAVA_LONG_UNALIGNED, address));
-      ALL.set(JAVA_LONG_UNALIGNED, offset + last, ALL.get(JAVA_LONG_UNALIGNED, address + last));
-    } else {
-      Object storage = storage(span);
-      copy(Movers.Unpack.of(storage), storage, span, position, address, bytes);
+    try {
+      if (span.isNative()
+          && span.isContiguous()
+          && bytes >= Long.BYTES
+          && bytes <= 2 * Long.BYTES) {
+        long last = bytes - Long.BYTES;
+        ALL.set(JAVA_LONG_UNALIGNED, offset, ALL.get(JAVA_LONG_UNALIGNED, address));
+        ALL.set(JAVA_LONG_UNALIGNED, offset + last, ALL.get(JAVA_LONG_UNALIGNED, address + last));
+      } else {
+        Object storage = storage(span);
+        copy(Movers.Unpack.of(storage), storage, span, position, address, bytes);
+      }
+    } finally {
+      Reference.reachabilityFence(span);
     }
   }
 

@@ -4,11 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Datatype;
+import io.verbena.Element;
 import io.verbena.MpiException;
 import io.verbena.Span;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -60,6 +66,32 @@ class TypeMapTest {
           Arrays.setAll(actual, naive.datatype()::elementsIn);
           assertThat(Arrays.mismatch(actual, expected)).isEqualTo(-1);
         });
+  }
+
+  @Test
+  void fingerprintsFollowTheElementsAndNotTheConstruction() {
+    Map<List<Element>, Integer> seen = new HashMap<>();
+    forRandomTypes(
+        naive -> {
+          List<Element> prefix = new ArrayList<>();
+          long bytes = 0;
+          for (NaiveType.Entry entry : new NaiveType(null).add(0, 3, naive).entries()) {
+            if (prefix.size() == 40) {
+              break;
+            }
+            prefix.add(entry.element());
+            bytes += entry.element().bytes();
+            int fingerprint = naive.datatype().fingerprint(bytes);
+            assertThat(seen.computeIfAbsent(List.copyOf(prefix), _ -> fingerprint))
+                .isEqualTo(fingerprint);
+            if (Set.copyOf(prefix).size() == 1) {
+              assertThat(fingerprint).isEqualTo(entry.element().mask());
+            } else {
+              assertThat(Integer.bitCount(fingerprint)).isGreaterThan(1);
+            }
+          }
+        });
+    assertThat(Set.copyOf(seen.values())).hasSizeGreaterThan(240);
   }
 
   @Test
