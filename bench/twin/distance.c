@@ -51,6 +51,7 @@ double measure_distance(void) {
     return 0;
   }
   trip();
+  trip();
   double start = MPI_Wtime();
   for (int i = 0; i < TRIPS; i++) {
     trip();

@@ -59,6 +59,8 @@ final class CoreDistance {
     if (line == null) {
       return 0;
     }
+    // After two trips each rank knows that the other is here.
+    trip(line);
     trip(line);
     long start = System.nanoTime();
     for (int trip = 0; trip < TRIPS; trip++) {

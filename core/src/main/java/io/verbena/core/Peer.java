@@ -53,7 +53,7 @@ final class Peer extends Node {
   }
 
   /** The fast path: sends a small message at once, with no operation, if nothing is in the way. */
-  boolean trySend(long envelope, Span data) {
+  boolean trySend(long envelope, Span data, boolean nonblocking) {
     long bytes = data.bytes();
     if (bytes > wholeLimit || !backlog.isEmpty()) {
       return false;
@@ -65,6 +65,7 @@ final class Peer extends Node {
     Packer.pack(data, 0, frame + Frames.HEADER, bytes);
     Memory.putLong(frame, envelope);
     link.commit();
+    link.flush(nonblocking);
     return true;
   }
 
@@ -87,7 +88,9 @@ final class Peer extends Node {
   }
 
   void submit(Send send) {
-    if (!backlog.isEmpty() || !send.open(this)) {
+    if (backlog.isEmpty() && send.open(this)) {
+      link.flush(send.outlivesCall);
+    } else {
       backlog.add(send);
       engine.schedule(this);
     }
@@ -114,7 +117,7 @@ final class Peer extends Node {
 
   void tell(int words, long header, long a, long b, long c, long d, long e) {
     if (backlog.isEmpty() && write(words, header, a, b, c, d, e)) {
-      link.flush();
+      link.flush(false);
       return;
     }
     Note note = spareNotes.take();
@@ -152,15 +155,19 @@ final class Peer extends Node {
 
   /** Writes what the link has room for, and tells whether nothing is left. */
   boolean pump() {
+    int finished = 0;
     Node first;
     while ((first = backlog.first()) != null && push(first)) {
-      engine.moved++;
+      finished++;
     }
     Send stream;
     while (first == null && (stream = streams.first()) != null && stream.stream(this)) {
-      engine.moved++;
+      finished++;
     }
-    link.flush();
+    if (finished > 0) {
+      engine.moved += finished;
+      link.flush(false);
+    }
     return backlog.isEmpty() && streams.isEmpty();
   }
 

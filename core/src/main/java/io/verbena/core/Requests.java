@@ -21,7 +21,7 @@ abstract class Requests<R extends Request> implements Operations<R> {
       lock.enter();
       try {
         Request request =
-            world.trySend(data, destination, tag, mode) != null
+            world.trySend(data, destination, tag, mode, true)
                 ? new Sent(engine)
                 : launchSend(data, destination, tag, mode);
         engine.afterSend(data.bytes());

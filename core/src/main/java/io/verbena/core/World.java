@@ -83,27 +83,23 @@ final class World implements Communicator {
     return persistent;
   }
 
-  /** Sends at once if all is plain, and gives the peer. Anything else is left to a {@link Send}. */
-  @Nullable Peer trySend(Span data, int destination, int tag, SendMode mode) {
+  /** Sends at once if all is plain. Anything else is left to a {@link Send}. */
+  boolean trySend(Span data, int destination, int tag, SendMode mode, boolean nonblocking) {
     if ((mode != SendMode.STANDARD && mode != SendMode.READY)
         || tag < 0
         || !Checks.isRank(destination, engine.size)
         || engine.downBecause != null
         || engine.lifetimes.objectionTo(data) != null) {
-      return null;
+      return false;
     }
-    Peer peer = engine.peer(destination);
-    return peer.trySend(Frames.envelope(MESSAGES, tag, data.fingerprint()), data) ? peer : null;
+    return engine.peer(destination).trySend(Frames.envelope(MESSAGES, tag, data.fingerprint()), data, nonblocking);
   }
 
   @Override
   public void send(Span data, int destination, int tag, SendMode mode) {
     lock.enter();
     try {
-      Peer peer = trySend(data, destination, tag, mode);
-      if (peer != null) {
-        peer.link.flush();
-      } else {
+      if (!trySend(data, destination, tag, mode, false)) {
         runSend(data, destination, tag, mode);
       }
       engine.afterSend(data.bytes());

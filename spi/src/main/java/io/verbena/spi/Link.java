@@ -25,11 +25,16 @@ public interface Link {
   /** The 8-byte aligned address of room for a frame, or {@link #FULL}. A commit must follow. */
   long claim(int bytes);
 
-  /** Publishes the claimed frame. It may be held back until the next flush or poll. */
+  /** Publishes the claimed frame. It may be held back until the next flush, or claim that fails. */
   void commit();
 
-  /** Starts sending what was held back. */
-  default void flush() {}
+  /**
+   * Marks the end of a message or of a reply. What was held back leaves now, unless it belongs to a
+   * burst that is better sent together; then it leaves with the next poll.
+   *
+   * @param moreIsLikely whether even a short burst is worth holding back
+   */
+  default void flush(boolean moreIsLikely) {}
 
   /**
    * Lets a waiter take a frame without a poll. It spins for at most a few microseconds, and gives

@@ -10,8 +10,8 @@ import java.nio.channels.SocketChannel;
 
 /** Reads one connection: frames into a buffer, and the bytes of puts straight to their place. */
 final class Inbound {
-  /** What is read beyond the current record; if that turns out to be a put, it is copied twice. */
-  private static final int READ_AHEAD = Integer.getInteger("t.tahead", 64 << 10);
+  /** The buffer grows to this whenever a read fills it. Bytes of a put that land in it are copied twice. */
+  private static final int MAX_BUFFER = Wire.recordBytes(Wire.MAX_FRAME) + Integer.getInteger("t.tahead", 64 << 10);
 
   private final int peer;
   private final Inbox inbox;
@@ -67,29 +67,20 @@ final class Inbound {
     return work;
   }
 
+  /** Reads behind the start of the next record, which moves to the front to stay in cache. */
   private int fill(SocketChannel channel) throws IOException {
-    int needed = neededBytes();
-    if (start == end) {
-      start = 0;
-      end = 0;
-    } else if (start + needed > buffer.capacity()) {
-      moveToFront(needed);
+    if (end == buffer.capacity() && end < MAX_BUFFER) {
+      ByteBuffer larger = ByteBuffer.allocateDirect(Math.min(MAX_BUFFER, 4 * end));
+      moveTo(larger, Wire.addressOf(larger));
+    } else if (start > 0) {
+      moveTo(buffer, base);
     }
-    int limit = Math.min(buffer.capacity(), start + needed + READ_AHEAD);
-    int bytes = read(channel, buffer.limit(limit).position(end));
+    int bytes = read(channel, buffer.clear().position(end));
     end += bytes;
     return bytes;
   }
 
-  /** A buffer that traffic has filled is too small, so it grows. */
-  private void moveToFront(int needed) {
-    ByteBuffer target = buffer;
-    long targetBase = base;
-    if (start + needed > buffer.capacity() && buffer.capacity() < Wire.MAX_BUFFER) {
-      int capacity = Math.min(Wire.MAX_BUFFER, 2 * Math.max(needed, buffer.capacity()));
-      target = ByteBuffer.allocateDirect(capacity);
-      targetBase = Wire.addressOf(target);
-    }
+  private void moveTo(ByteBuffer target, long targetBase) {
     Memory.copy(base + start, targetBase, end - start);
     buffer = target;
     base = targetBase;
@@ -130,7 +121,7 @@ final class Inbound {
     putAddress = address + buffered;
     putLeft = length - buffered;
     if (start % Long.BYTES != 0) {
-      moveToFront(0);
+      moveTo(buffer, base);
     }
   }
 }

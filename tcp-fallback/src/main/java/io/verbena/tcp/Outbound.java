@@ -59,25 +59,24 @@ final class Outbound {
   }
 
   private boolean makeRoom(int bytes) {
+    if (buffer.capacity() < Wire.MAX_BUFFER) {
+      ByteBuffer larger = ByteBuffer.allocateDirect(Math.min(Wire.MAX_BUFFER, 2 * (end + bytes)));
+      moveTo(larger, Wire.addressOf(larger));
+    } else if (end - start <= start) {
+      moveTo(buffer, base);
+    }
+    return end + bytes <= buffer.capacity();
+  }
+
+  private void moveTo(ByteBuffer target, long targetBase) {
     // Records stay 8-byte aligned, though a write can stop anywhere.
     int shift = start & -Long.BYTES;
-    int needed = end - shift + bytes;
-    ByteBuffer target = buffer;
-    long targetBase = base;
-    if (buffer.capacity() < Wire.MAX_BUFFER) {
-      target = ByteBuffer.allocateDirect(Math.min(Wire.MAX_BUFFER, 2 * (end + bytes)));
-      targetBase = Wire.addressOf(target);
-    } else if (needed > buffer.capacity() / 2) {
-      return false;
-    }
-
     Memory.copy(base + shift, targetBase, end - shift);
     buffer = target;
     base = targetBase;
     start -= shift;
     end -= shift;
     pieceAfter -= shift;
-    return needed <= buffer.capacity();
   }
 
   void put(long key, long remote, long local, long bytes, Link.Completion completion) {
@@ -90,25 +89,27 @@ final class Outbound {
     puts.addLast(put);
   }
 
-  /** Writes until all is out or the socket is full, and tells whether anything went. */
-  boolean write(SocketChannel channel) throws IOException {
-    boolean moved = false;
-    while (!isEmpty()) {
+  /** Writes until all is out, the socket is full or the limit is reached. Gives the bytes written. */
+  long write(SocketChannel channel, int limit) throws IOException {
+    long total = 0;
+    while (total < limit && !isEmpty()) {
       if (pieceLeft == 0 && !puts.isEmpty()) {
         beginPiece(puts.getFirst());
       }
       // A gathering write would take both in one call, but the JDK's allocates.
-      int records = (pieceLeft > 0 ? pieceAfter : end) - start;
+      int records = Math.min(limit, (pieceLeft > 0 ? pieceAfter : end) - start);
       int wanted = records > 0 ? records : pieceLeft;
       int written = records > 0 ? writeRecords(channel, records) : writePiece(channel);
-      moved |= written > 0;
+      total += written;
       if (written < wanted) {
-        return moved;
+        break;
       }
     }
-    start = 0;
-    end = 0;
-    return moved;
+    if (end - start <= Wire.MAX_FRAME) {
+      // Reusing the front keeps the buffer in cache.
+      moveTo(buffer, base);
+    }
+    return total;
   }
 
   private void beginPiece(Put put) {

@@ -10,12 +10,21 @@ import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection to one rank. It buffers frames until it is up. The first frames after a poll leave
- * at once; those of a longer burst are held back, to share a system call.
+ * The connection to one rank. It buffers frames until it is up. A message leaves at once, unless it
+ * is one of many sent back to back: those are held until the next poll, to share a system call.
  */
 final class TcpLink implements Link {
-  private static final int PROMPT_FRAMES = Integer.getInteger("t.tprompt", 2);
-  private static final int HELD_BYTES = Integer.getInteger("t.theld", 64 << 10);
+  private static final int SHORT_BURST = 2;
+  private static final int LONG_BURST = 16;
+
+  /** A pause longer than this ends a burst. */
+  private static final long BURST_GAP_NANOS = 20_000;
+
+  /**
+   * Bulk data is written in units just under two of the kernel's largest packets. A few bytes more
+   * would cost a whole further packet.
+   */
+  private static final int WRITE_UNIT = Integer.getInteger("t.tunit", 2) * ((64 << 10) - 64);
 
   private final int peer;
   private final Inbox inbox;
@@ -26,6 +35,10 @@ final class TcpLink implements Link {
   private @Nullable IOException failure;
   private int claimedRecord;
   private int burst;
+private long lastFlush;
+
+/** Whether whole messages wait for a poll. The start of a message waits for its rest. */
+private boolean held;
 
   /** The socket was full at the last write, so only a poll tries again. */
   private boolean blocked;
@@ -40,6 +53,7 @@ final class TcpLink implements Link {
   void onConnected(SocketChannel connected, SelectionKey key) {
     channel = connected;
     sleepKey = key;
+held = true;
   }
 
   @Override
@@ -47,8 +61,8 @@ final class TcpLink implements Link {
     claimedRecord = Wire.recordBytes(bytes);
     long record = outbound.reserve(claimedRecord);
     if (record == FULL) {
-      flush();
-      record = outbound.reserve(claimedRecord);
+      writeUnlessBlocked();
+record = outbound.reserve(claimedRecord);
     }
     if (record == FULL) {
       return FULL;
@@ -61,26 +75,38 @@ final class TcpLink implements Link {
   @Override
   public void commit() {
     outbound.append(claimedRecord);
-    if (burst++ < PROMPT_FRAMES || outbound.bufferedBytes() >= HELD_BYTES) {
-      flush();
+    if (!blocked && outbound.bufferedBytes() >= WRITE_UNIT) {
+      write(WRITE_UNIT);
     }
   }
 
   @Override
-  public void flush() {
+  public void flush(boolean moreIsLikely) {
+    if (burst > 0 && System.nanoTime() - lastFlush > BURST_GAP_NANOS) {
+      burst = 0;
+    }
+    if (++burst <= (moreIsLikely ? SHORT_BURST : LONG_BURST)) {
+      writeUnlessBlocked();
+    } else {
+      held = true;
+    }
+    lastFlush = System.nanoTime();
+  }
+
+  private void writeUnlessBlocked() {
     if (!blocked) {
-      write();
+      write(Integer.MAX_VALUE);
     }
   }
 
-  private boolean write() {
+  private boolean write(int limit) {
     if (channel == null || failure != null || outbound.isEmpty()) {
       return false;
     }
     try {
-      boolean moved = outbound.write(channel);
-      blocked = !outbound.isEmpty();
-      return moved;
+      long written = outbound.write(channel, limit);
+      blocked = written < limit && !outbound.isEmpty();
+      return written > 0;
     } catch (IOException e) {
       failure = e;
       return false;
@@ -95,7 +121,7 @@ final class TcpLink implements Link {
   @Override
   public void put(long key, long remote, long local, long bytes, Completion completion) {
     outbound.put(key, remote, local, bytes, completion);
-    flush();
+writeUnlessBlocked();
   }
 
   /** Reads only if told that it may be worth a system call. Gives zero if nothing moved. */
@@ -105,7 +131,8 @@ final class TcpLink implements Link {
       return 0;
     }
     burst = 0;
-    int work = write() ? 1 : 0;
+    int work = (held || blocked) && write(Integer.MAX_VALUE) ? 1 : 0;
+held = false;
     work += outbound.runCompletions();
     try {
       if (budget > 0 && (readable || inbound.hasRecord())) {
@@ -125,14 +152,14 @@ final class TcpLink implements Link {
   boolean needsPoll() {
     return channel != null
         && (failure != null
-            || !outbound.isEmpty()
+            || held || blocked
             || outbound.hasCompletions()
             || inbound.hasRecord());
   }
 
   void prepareSleep() {
     if (channel != null && sleepKey != null) {
-      sleepKey.interestOps(SelectionKey.OP_READ | (outbound.isEmpty() ? 0 : SelectionKey.OP_WRITE));
+      sleepKey.interestOps(SelectionKey.OP_READ | (blocked ? SelectionKey.OP_WRITE : 0));
     }
   }
 

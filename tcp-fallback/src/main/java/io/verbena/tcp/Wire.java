@@ -23,11 +23,11 @@ final class Wire {
   static final int FRAME_HEADER = 8;
   static final int PUT_HEADER = 24;
 
-  static final int FRAGMENT = Integer.getInteger("t.tfrag", 64 << 10);
+  static final int FRAGMENT = Integer.getInteger("t.tfrag", 16 << 10);
   static final int MAX_FRAME = FRAGMENT + Link.HEADER_ROOM;
 
   /** Buffers start small, so that a quiet link costs little, and grow to this. */
-  static final int MAX_BUFFER = Integer.getInteger("t.tbuf", 4) * recordBytes(MAX_FRAME);
+  static final int MAX_BUFFER = Integer.getInteger("t.tbuf", 320) << 10;
 
   static final int FIRST_BUFFER = 4 << 10;
 
