@@ -53,6 +53,8 @@ final class Launch implements AutoCloseable {
     variables.put("JAVA_HOME", System.getProperty("java.home"));
     variables.put("NO_VERBENA_BUILD", "1");
     variables.put("XDG_CACHE_HOME", folder.resolve("cache").toString());
+    // Each test has a folder of its own, so each would spend seconds recording.
+    variables.put("VERBENA_AOT_CACHE", "off");
     return builder;
   }
 

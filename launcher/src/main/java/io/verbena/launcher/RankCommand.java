@@ -33,11 +33,11 @@ final class RankCommand {
     }
   }
 
-  static List<String> of(JobRequest request, Installation installation) throws IOException {
+  static List<String> of(JobRequest request, Installation installation) throws IOException, InterruptedException {
     return new RankCommand(request, installation.rankJars()).build(installation);
   }
 
-  private List<String> build(Installation installation) throws IOException {
+  private List<String> build(Installation installation) throws IOException, InterruptedException {
     String main =
         switch (request.form()) {
           case SOURCE -> compile(existingFile());
@@ -55,6 +55,9 @@ final class RankCommand {
         java != null ? java : Path.of(System.getProperty("java.home"), "bin", "java").toString());
     int cores = Runtime.getRuntime().availableProcessors();
     command.addAll(RankOptions.defaults(request.ranks(), cores, options, System.getenv()));
+    if (options.equals(request.jvmOptions())) {
+      command.addAll(AotCache.options(request, installation, System.getenv()));
+    }
     command.addAll(options);
     for (Setting setting : Setting.values()) {
       command.add("-D" + setting.property() + "=" + request.settings().get(setting));

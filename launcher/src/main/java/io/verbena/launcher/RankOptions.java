@@ -7,7 +7,7 @@ import java.util.Map;
 /** The JVM options that ranks get. Each gives way to the user's own choice. */
 final class RankOptions {
   /** The share of memory for all heaps. The rest is for arenas and the JVMs themselves. */
-  private static final double HEAP_PERCENT = 70;
+  static final double HEAP_PERCENT = 70;
 
   /** The JVM's own default. */
   private static final double INITIAL_HEAP_PERCENT = 1.5625;
@@ -15,7 +15,7 @@ final class RankOptions {
   private static final List<String> COLLECTORS =
       List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
 
-  private static final List<String> OPTION_VARIABLES =
+  static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
   private final List<String> options = new ArrayList<>();
@@ -43,6 +43,9 @@ final class RankOptions {
     offer("ActiveProcessorCount", cores);
     // One access to native memory is seven calls deep in the JDK, and the default allows fifteen.
     offer("MaxInlineLevel", 30);
+    // Start-up runs this method just often enough to compile it, which takes 7 MB that stay.
+    options.add("-XX:CompileCommand=quiet");
+    options.add("-XX:CompileCommand=exclude,jdk.internal.classfile.impl.StackMapGenerator::processBlock");
 
     // Percentages, because the JVM knows the cgroup's limit and lets -Xmx and -Xms override them.
     double heap = HEAP_PERCENT / ranks;

@@ -7,11 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -40,10 +37,7 @@ final class SourceCache {
   }
 
   static SourceCache ofUser(Map<String, String> environment) {
-    String cache = environment.getOrDefault("XDG_CACHE_HOME", "");
-    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-    Path base = cache.isEmpty() ? Path.of(home, ".cache") : Path.of(cache);
-    return new SourceCache(base.resolve("verbena", "programs").toAbsolutePath());
+    return new SourceCache(CacheFolder.ofUser(environment, "programs"));
   }
 
   Entry compile(Path source, List<Path> classPath, List<String> jvmOptions) throws IOException {
@@ -58,7 +52,7 @@ final class SourceCache {
     if (Files.exists(index)) {
       Path classes = folder.resolve(hash(recipe, Files.readAllLines(index), Map.of()));
       if (Files.exists(classes.resolve(SUMMARY))) {
-        classes.toFile().setLastModified(System.currentTimeMillis());
+        CacheFolder.markUsed(classes);
         return entry(classes);
       }
     }
@@ -66,12 +60,11 @@ final class SourceCache {
   }
 
   private Entry compileAnew(SourceCompiler compiler, String recipe, Path index) throws IOException {
-    folder.toFile().mkdirs();
-    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+    if (!CacheFolder.prepare(folder)) {
       throw LaunchException.program(
           "cannot keep compiled programs in " + folder + "; set XDG_CACHE_HOME to another folder");
     }
-    deleteUnused();
+    CacheFolder.deleteUnused(folder, KEPT_UNUSED);
     Path draft = folder.resolve(UUID.randomUUID() + ".draft");
     try {
       SourceCompiler.Result result = compiler.compileInto(draft);
@@ -79,12 +72,12 @@ final class SourceCache {
       Path classes = folder.resolve(hash(recipe, result.inputs(), result.sources()));
       // If it is there already, another job has just made the same classes.
       if (!draft.toFile().renameTo(classes.toFile())) {
-        delete(draft.toFile());
+        CacheFolder.delete(draft.toFile());
       }
       Files.move(Files.write(draft, result.inputs()), index, StandardCopyOption.ATOMIC_MOVE);
       return entry(classes);
     } finally {
-      delete(draft.toFile());
+      CacheFolder.delete(draft.toFile());
     }
   }
 
@@ -113,13 +106,7 @@ final class SourceCache {
    */
   private static String hash(String recipe, List<String> inputs, Map<String, String> compiled)
       throws IOException {
-    MessageDigest digest;
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
-    digest.update(recipe.getBytes(UTF_8));
+    List<String> facts = new ArrayList<>(List.of(recipe));
     for (String input : inputs) {
       File file = new File(input);
       String state = compiled.get(input);
@@ -127,32 +114,11 @@ final class SourceCache {
         state =
             input.endsWith(".java") && file.isFile()
                 ? new String(Files.readAllBytes(file.toPath()), UTF_8)
-                : file.length() + " " + file.lastModified();
+                : CacheFolder.sizeAndTime(file);
       }
-      digest.update(("\0" + input + "\0" + state).getBytes(UTF_8));
+      facts.add(input);
+      facts.add(state);
     }
-    return HexFormat.of().formatHex(digest.digest(), 0, 16);
-  }
-
-  private void deleteUnused() {
-    for (File entry : children(folder.toFile())) {
-      if (entry.lastModified() < System.currentTimeMillis() - KEPT_UNUSED.toMillis()) {
-        delete(entry);
-      }
-    }
-  }
-
-  private static void delete(File tree) {
-    if (!Files.isSymbolicLink(tree.toPath())) {
-      for (File child : children(tree)) {
-        delete(child);
-      }
-    }
-    tree.delete();
-  }
-
-  private static File[] children(File folder) {
-    File[] children = folder.listFiles();
-    return children == null ? new File[0] : children;
+    return CacheFolder.nameFor(facts);
   }
 }

@@ -26,13 +26,13 @@ public enum Setting {
       "How much a rank may hold in buffered sends that are not delivered yet.",
       1L << 30,
       Long.MAX_VALUE),
+  AOT_CACHE("Whether the launcher starts ranks from the JDK's ahead-of-time cache.", "auto", "off"),
   CROSS_PROCESS_COPY(
       "Whether large native buffers move by process_vm_readv and process_vm_writev.",
       "auto",
       "off");
 
   static final String PROPERTY_PREFIX = "verbena.";
-  static final String VARIABLE_PREFIX = "VERBENA_";
 
   private final String description;
   private final String defaultValue;
@@ -87,6 +87,6 @@ public enum Setting {
   }
 
   public String variable() {
-    return VARIABLE_PREFIX + name();
+    return Settings.VARIABLE_PREFIX + name();
   }
 }

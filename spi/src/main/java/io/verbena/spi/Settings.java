@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
  * IllegalArgumentException} that lists what would be right.
  */
 public final class Settings {
+  public static final String VARIABLE_PREFIX = "VERBENA_";
+
   /** Variables that start so pass from a launcher to its ranks, and are not settings. */
   public static final String JOB_VARIABLE_PREFIX = "VERBENA_JOB_";
 
@@ -37,7 +39,7 @@ public final class Settings {
     Settings result = this;
     for (Map.Entry<String, String> entry : variables.entrySet()) {
       String name = entry.getKey();
-      if (name.startsWith(Setting.VARIABLE_PREFIX) && !name.startsWith(JOB_VARIABLE_PREFIX)) {
+      if (name.startsWith(VARIABLE_PREFIX) && !name.startsWith(JOB_VARIABLE_PREFIX)) {
         result = result.with(name, entry.getValue());
       }
     }
@@ -86,7 +88,7 @@ public final class Settings {
       String spelling =
           name.startsWith("-")
               ? setting.flag()
-              : name.startsWith(Setting.VARIABLE_PREFIX) ? setting.variable() : setting.property();
+              : name.startsWith(VARIABLE_PREFIX) ? setting.variable() : setting.property();
       if (spelling.equals(name)) {
         return setting;
       }

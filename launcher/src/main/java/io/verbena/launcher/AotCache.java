@@ -1,0 +1,135 @@
+package io.verbena.launcher;
+
+import io.verbena.linux.Linux;
+import io.verbena.spi.Setting;
+import io.verbena.spi.Settings;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * The JDK's ahead-of-time cache of the classes that every rank needs. Ranks map it, so they start
+ * sooner and share what each would otherwise build for itself. It is recorded on first use, for one
+ * JDK, one processor and one build of Verbena.
+ */
+final class AotCache {
+  private static final String REHEARSAL = "io.verbena.core.Rehearsal";
+  private static final Duration KEPT_UNUSED = Duration.ofDays(2);
+
+  /** A JVM that finds the cache unfit starts slower than with none, so other options rule it out. */
+  private static final String HARMLESS_OPTION =
+      "-D(?!java\\.system\\.class\\.loader).*|-[ed]a.*|-Xss.*|-Xm[nsx](\\d{1,4}[mM]|[12]?\\d[gG])";
+
+  /** Larger heaps have another layout of references. */
+  private static final long LARGEST_HEAP_KIB = 30L << 20;
+
+  private AotCache() {}
+
+  /** The options that make ranks use the cache, or none if it does not suit the job. */
+  static List<String> options(JobRequest request, Installation installation, Map<String, String> environment)
+      throws IOException, InterruptedException {
+    if (!suits(request, environment)) {
+      return List.of();
+    }
+    Path folder = CacheFolder.ofUser(environment, "aot");
+    Path cache = folder.resolve(CacheFolder.nameFor(facts(installation)));
+    if (!Files.exists(cache) && CacheFolder.prepare(folder)) {
+      CacheFolder.deleteUnused(folder, KEPT_UNUSED);
+      record(cache, installation);
+    }
+    CacheFolder.markUsed(cache);
+    return cache.toFile().length() == 0
+        ? List.of()
+        : List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off");
+  }
+
+  private static boolean suits(JobRequest request, Map<String, String> environment) throws IOException {
+    boolean suits =
+        Linux.isAvailable()
+            && request.settings().get(Setting.AOT_CACHE).equals("auto")
+            && request.java() == null
+            && request.form() != JobRequest.Form.MODULE;
+    for (String option : request.jvmOptions()) {
+      suits &= option.matches(HARMLESS_OPTION);
+    }
+    for (String variable : RankOptions.OPTION_VARIABLES) {
+      suits &= environment.getOrDefault(variable, "").isBlank();
+    }
+    return suits && hostKib() * RankOptions.HEAP_PERCENT / 100 / request.ranks() < LARGEST_HEAP_KIB;
+  }
+
+  private static long hostKib() throws IOException {
+    return Long.parseLong(firstLine("/proc/meminfo", "MemTotal").replaceAll("\\D", ""));
+  }
+
+  private static List<String> facts(Installation installation) throws IOException {
+    List<String> facts = new ArrayList<>();
+    // The cache holds machine code, and hosts of different kinds may share a home folder.
+    facts.add(firstLine("/proc/cpuinfo", "flags", "Features"));
+    List<Path> files = new ArrayList<>(installation.rankJars());
+    files.add(Path.of(System.getProperty("java.home"), "lib", "modules"));
+    for (Path file : files) {
+      facts.add(file + " " + CacheFolder.sizeAndTime(file.toFile()));
+    }
+    return facts;
+  }
+
+  private static String firstLine(String file, String... starts) throws IOException {
+    try (BufferedReader reader = Files.newBufferedReader(Path.of(file))) {
+      for (String line; (line = reader.readLine()) != null; ) {
+        for (String start : starts) {
+          if (line.startsWith(start)) {
+            return line;
+          }
+        }
+      }
+    }
+    return "";
+  }
+
+  /** If it fails, an empty file stays in the cache's place, so that later jobs do not try again. */
+  private static void record(Path cache, Installation installation) throws IOException, InterruptedException {
+    Path draft = Files.createDirectory(cache.resolveSibling(UUID.randomUUID() + ".draft"));
+    Path output = draft.resolve("cache");
+    try {
+      ProcessBuilder rehearsal =
+          new ProcessBuilder(
+              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+              "-XX:TieredStopAtLevel=1",
+              "-XX:-UsePerfData",
+              "-cp",
+              installation.home().resolve("lib") + "/*",
+              Main.class.getName(),
+              "run",
+              "-n",
+              "1",
+              "-XX:AOTCacheOutput=" + output.getFileName(),
+              // The rehearsal's profile says nothing of the program's.
+              "-XX:+UnlockDiagnosticVMOptions",
+              "-XX:-AOTRecordTraining",
+              "-cp",
+              ClassPath.format(installation.rankJars()),
+              REHEARSAL);
+      rehearsal.environment().keySet().removeIf(name -> name.startsWith(Settings.VARIABLE_PREFIX));
+      rehearsal.directory(draft.toFile()).redirectErrorStream(true).redirectOutput(Redirect.DISCARD);
+      int exitCode = rehearsal.start().waitFor();
+      if (exitCode != 0 || !Files.exists(output)) {
+        Files.write(output, new byte[0]);
+      }
+      // A signal is no reason to give up for good.
+      if (exitCode < 128) {
+        Files.move(output, cache, StandardCopyOption.ATOMIC_MOVE);
+      }
+    } finally {
+      CacheFolder.delete(draft.toFile());
+    }
+  }
+}

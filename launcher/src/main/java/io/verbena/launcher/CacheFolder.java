@@ -1,0 +1,71 @@
+package io.verbena.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** What the launcher's caches have in common: their place, their names and their expiry. */
+final class CacheFolder {
+  private CacheFolder() {}
+
+  static Path ofUser(Map<String, String> environment, String name) {
+    String cache = environment.getOrDefault("XDG_CACHE_HOME", "");
+    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+    Path base = cache.isEmpty() ? Path.of(home, ".cache") : Path.of(cache);
+    return base.resolve("verbena", name).toAbsolutePath();
+  }
+
+  /** Makes the folder if need be, and tells whether it can take entries. */
+  static boolean prepare(Path folder) {
+    folder.toFile().mkdirs();
+    return Files.isDirectory(folder) && Files.isWritable(folder);
+  }
+
+  /** The name of an entry that depends on these facts. */
+  static String nameFor(List<String> facts) {
+    try {
+      byte[] text = String.join("\0", facts).getBytes(UTF_8);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text), 0, 16);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  static String sizeAndTime(File file) {
+    return file.length() + " " + file.lastModified();
+  }
+
+  static void markUsed(Path entry) {
+    entry.toFile().setLastModified(System.currentTimeMillis());
+  }
+
+  static void deleteUnused(Path folder, Duration kept) {
+    for (File entry : children(folder.toFile())) {
+      if (entry.lastModified() < System.currentTimeMillis() - kept.toMillis()) {
+        delete(entry);
+      }
+    }
+  }
+
+  static void delete(File tree) {
+    if (!Files.isSymbolicLink(tree.toPath())) {
+      for (File child : children(tree)) {
+        delete(child);
+      }
+    }
+    tree.delete();
+  }
+
+  private static File[] children(File folder) {
+    File[] children = folder.listFiles();
+    return children == null ? new File[0] : children;
+  }
+}
