@@ -38,6 +38,8 @@
     <agrona.version>2.6.0</agrona.version>
     <picocli.version>4.7.7</picocli.version>
     <jcstress.version>0.16</jcstress.version>
+    <!-- A plain build leaves out the tests with this tag. bin/test runs them. -->
+    <tests.excluded>slow</tests.excluded>
     <errorprone.options>-XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
 
@@ -95,12 +97,16 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <excludedGroups>${tests.excluded}</excludedGroups>
             <trimStackTrace>false</trimStackTrace>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <excludedGroups>${tests.excluded}</excludedGroups>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -194,7 +200,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true ${errorprone.options}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

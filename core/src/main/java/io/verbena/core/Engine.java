@@ -91,7 +91,7 @@ final class Engine {
     Transport.Thresholds thresholds = transport.thresholds();
     long chosenLimit = settings.bytes(Setting.EAGER_LIMIT);
     fragment = thresholds.fragment();
-    eagerFragment = Integer.getInteger("t.efrag", fragment);
+    eagerFragment = Integer.getInteger("t.efrag", Math.min(fragment, 8192));
     eagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.eager();
     exposedEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.exposedEager();
     sharedCopyFrom = thresholds.sharedCopy();

@@ -30,7 +30,7 @@ final class Channel {
   private static final int GRAIN = CACHE_LINE / 2;
   private static final int SMALL = Integer.getInteger("t.small", 120);
   private static final int AHEAD = Integer.getInteger("t.ahead", 1024);
-  private static final int AHEAD_MAX = Integer.getInteger("t.aheadmax", 40000);
+  private static final int AHEAD_MAX = Integer.getInteger("t.aheadmax", 140000);
   private static final int MAIL_SLOT = CACHE_LINE / 2;
   private static final int MAIL_BYTES = MAIL_SLOT - WORD;
 
@@ -59,7 +59,8 @@ final class Channel {
   private long written;
   private long writeLimit;
   private long cleared;
-  private long writtenAtIdle;
+  private long writtenAtLastWait;
+private long wanted;
   private int claimedBytes;
   private boolean claimedMail;
 
@@ -116,7 +117,7 @@ final class Channel {
     }
     long end = slotEnd(written, bytes);
     if (end > writeLimit) {
-      writeLimit = Memory.getLongAcquire(outLane + CONSUMED) + mask + 1;
+refreshLimit();
       if (end > writeLimit) {
         return Link.FULL;
       }
@@ -143,13 +144,22 @@ final class Channel {
     }
   }
 
-  /** Spends a wait on the lines of the next message, guessing that it is like the last. */
-  void useIdleTime() {
-    long recent = written - writtenAtIdle;
-    writtenAtIdle = written;
-    if (recent > 0 && recent <= AHEAD_MAX) {
-      clearUpTo(written + recent + GRAIN);
+  /** Lets the looks that follow take the lines of a next message as long as the last. */
+  void expectLikeLast() {
+    long recent = written - writtenAtLastWait;
+    writtenAtLastWait = written;
+    if (recent > AHEAD_MAX) {
+      wanted = written;
+    } else if (recent > 0) {
+      wanted = written + recent + GRAIN;
+      if (wanted > writeLimit) {
+        refreshLimit();
+      }
     }
+  }
+
+  private void refreshLimit() {
+    writeLimit = Memory.getLongAcquire(outLane + CONSUMED) + mask + 1;
   }
 
   private void clearUpTo(long position) {
@@ -186,11 +196,19 @@ final class Channel {
         return slot + WORD;
       }
       if (left > 1) {
-        // Reading without a break would pull the line away from the peer as it writes.
-        Thread.onSpinWait();
+        pause();
       }
     }
     return 0;
+  }
+
+  private void pause() {
+    if (cleared < Math.min(wanted, writeLimit)) {
+      clearUpTo(Math.min(wanted, cleared + AHEAD));
+    } else {
+      // Reading without a break would pull the line away from the peer as it writes.
+      Thread.onSpinWait();
+    }
   }
 
   int peekedBytes() {

@@ -61,7 +61,7 @@ final class ShmLink implements Link {
 
   @Override
   public long peek() {
-    channel.useIdleTime();
+    channel.expectLikeLast();
     return channel.peek(LOOKS);
   }
 

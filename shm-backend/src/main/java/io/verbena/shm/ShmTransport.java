@@ -22,6 +22,9 @@ final class ShmTransport implements Transport {
   /** Rings shrink in large jobs, so that a rank that hears from all stays near this total. */
   private static final int RING_BUDGET = 4 << 20;
 
+  /** Up to this, two copies through the ring beat the kernel's one, which pins each page. */
+  private static final long KERNEL_COPY_ABOVE = 128 << 10;
+
   final ProcessManager job;
   final Inbox inbox;
   final int ringCapacity;
@@ -63,15 +66,15 @@ final class ShmTransport implements Transport {
     if (offset != 0) {
       return offset;
     }
-    return mayCopyAcrossProcesses ? ShmLink.OTHER_MEMORY : NO_KEY;
+    return mayCopyAcrossProcesses && bytes > KERNEL_COPY_ABOVE ? ShmLink.OTHER_MEMORY : NO_KEY;
   }
 
   @Override
   public Thresholds thresholds() {
     return new Thresholds(
-        Math.min(Integer.getInteger("t.frag", 8 << 10), ringCapacity / 4),
-        Integer.getInteger("t.eager", 32 << 10),
-        Integer.getInteger("t.exposed", 16 << 10),
+        Math.min(Integer.getInteger("t.frag", 16 << 10), ringCapacity / 4),
+        Integer.getInteger("t.eager", 64 << 10),
+        Integer.getInteger("t.exposed", 32 << 10),
         Integer.getInteger("t.shared", 16 << 10));
   }
 

@@ -90,14 +90,14 @@ final class Outbound {
   }
 
   /** Writes until all is out, the socket is full or the limit is reached. Gives the bytes written. */
-  long write(SocketChannel channel, int limit) throws IOException {
+  long write(SocketChannel channel, long limit) throws IOException {
     long total = 0;
     while (total < limit && !isEmpty()) {
       if (pieceLeft == 0 && !puts.isEmpty()) {
         beginPiece(puts.getFirst());
       }
       // A gathering write would take both in one call, but the JDK's allocates.
-      int records = Math.min(limit, (pieceLeft > 0 ? pieceAfter : end) - start);
+      int records = (int) Math.min(limit, (pieceLeft > 0 ? pieceAfter : end) - start);
       int wanted = records > 0 ? records : pieceLeft;
       int written = records > 0 ? writeRecords(channel, records) : writePiece(channel);
       total += written;

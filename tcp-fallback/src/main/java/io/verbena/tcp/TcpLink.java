@@ -95,11 +95,11 @@ record = outbound.reserve(claimedRecord);
 
   private void writeUnlessBlocked() {
     if (!blocked) {
-      write(Integer.MAX_VALUE);
+      write(Long.MAX_VALUE);
     }
   }
 
-  private boolean write(int limit) {
+  private boolean write(long limit) {
     if (channel == null || failure != null || outbound.isEmpty()) {
       return false;
     }
@@ -131,7 +131,7 @@ writeUnlessBlocked();
       return 0;
     }
     burst = 0;
-    int work = (held || blocked) && write(Integer.MAX_VALUE) ? 1 : 0;
+    int work = (held || blocked) && write(Long.MAX_VALUE) ? 1 : 0;
 held = false;
     work += outbound.runCompletions();
     try {
