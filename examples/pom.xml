@@ -10,6 +10,11 @@
   <artifactId>verbena-examples</artifactId>
   <description>Programs to learn from</description>
 
+  <properties>
+    <!-- A compact source file has no package or class to carry @NullMarked. -->
+    <errorprone.options>-Xep:DefaultPackage:OFF -Xep:RequireExplicitNullMarking:OFF -XepOpt:NullAway:OnlyNullMarked=false -XepOpt:NullAway:AnnotatedPackages=</errorprone.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
@@ -31,32 +36,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>lint</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <!-- A compact source file has no package or class to carry @NullMarked. -->
-                  <compilerArgs combine.self="override">
-                    <arg>-Xlint:all</arg>
-                    <arg>-Werror</arg>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF -Xep:RequireExplicitNullMarking:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -56,7 +56,10 @@ final class Engine {
   final Transport transport;
 
   final int fragment;
+
+  /** Smaller, so that the peer starts copying a short message sooner. */
   final int eagerFragment;
+
   final long eagerLimit;
   final long exposedEagerLimit;
   final long sharedCopyFrom;
@@ -91,7 +94,7 @@ final class Engine {
     Transport.Thresholds thresholds = transport.thresholds();
     long chosenLimit = settings.bytes(Setting.EAGER_LIMIT);
     fragment = thresholds.fragment();
-    eagerFragment = Integer.getInteger("t.efrag", Math.min(fragment, 8192));
+    eagerFragment = fragment / 2;
     eagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.eager();
     exposedEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.exposedEager();
     sharedCopyFrom = thresholds.sharedCopy();

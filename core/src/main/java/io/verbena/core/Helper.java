@@ -9,7 +9,7 @@ import java.util.concurrent.locks.LockSupport;
  * takes over, and is the one thread that sleeps on the transport.
  */
 final class Helper implements Runnable {
-  private static final long TICK_NANOS = Long.getLong("t.tick", 1_000_000);
+  private static final long TICK_NANOS = 1_000_000;
 
   /** Within a long transfer the next fragment is nearer than a sleep and a wake-up would be. */
   private static final long LINGER_NANOS = 30_000;

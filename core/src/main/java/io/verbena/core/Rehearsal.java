@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A short job that takes the common paths once. The launcher has a JVM record which classes it needs,
- * so that ranks find them ready and share them. For the main thread.
+ * A short job that takes the common paths once. The launcher has a JVM record which classes it
+ * needs, so that ranks find them ready and share them. For the main thread.
  */
 public final class Rehearsal {
   private static final int LARGE = 100_000;

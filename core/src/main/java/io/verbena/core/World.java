@@ -92,7 +92,9 @@ final class World implements Communicator {
         || engine.lifetimes.objectionTo(data) != null) {
       return false;
     }
-    return engine.peer(destination).trySend(Frames.envelope(MESSAGES, tag, data.fingerprint()), data, nonblocking);
+    return engine
+        .peer(destination)
+        .trySend(Frames.envelope(MESSAGES, tag, data.fingerprint()), data, nonblocking);
   }
 
   @Override

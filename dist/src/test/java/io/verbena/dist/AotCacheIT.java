@@ -29,7 +29,8 @@ class AotCacheIT {
   }
 
   private List<String> run(String options) throws Exception {
-    return Launch.run(folder, Map.of("VERBENA_AOT_CACHE", "auto"), Launch.job(options, Report.class))
+    return Launch.run(
+            folder, Map.of("VERBENA_AOT_CACHE", "auto"), Launch.job(options, Report.class))
         .lines();
   }
 

@@ -24,7 +24,9 @@ final class AotCache {
   private static final String REHEARSAL = "io.verbena.core.Rehearsal";
   private static final Duration KEPT_UNUSED = Duration.ofDays(2);
 
-  /** A JVM that finds the cache unfit starts slower than with none, so other options rule it out. */
+  /**
+   * A JVM that finds the cache unfit starts slower than with none, so other options rule it out.
+   */
   private static final String HARMLESS_OPTION =
       "-D(?!java\\.system\\.class\\.loader).*|-[ed]a.*|-Xss.*|-Xm[nsx](\\d{1,4}[mM]|[12]?\\d[gG])";
 
@@ -34,7 +36,8 @@ final class AotCache {
   private AotCache() {}
 
   /** The options that make ranks use the cache, or none if it does not suit the job. */
-  static List<String> options(JobRequest request, Installation installation, Map<String, String> environment)
+  static List<String> options(
+      JobRequest request, Installation installation, Map<String, String> environment)
       throws IOException, InterruptedException {
     if (!suits(request, environment)) {
       return List.of();
@@ -51,7 +54,8 @@ final class AotCache {
         : List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off");
   }
 
-  private static boolean suits(JobRequest request, Map<String, String> environment) throws IOException {
+  private static boolean suits(JobRequest request, Map<String, String> environment)
+      throws IOException {
     boolean suits =
         Linux.isAvailable()
             && request.settings().get(Setting.AOT_CACHE).equals("auto")
@@ -96,7 +100,8 @@ final class AotCache {
   }
 
   /** If it fails, an empty file stays in the cache's place, so that later jobs do not try again. */
-  private static void record(Path cache, Installation installation) throws IOException, InterruptedException {
+  private static void record(Path cache, Installation installation)
+      throws IOException, InterruptedException {
     Path draft = Files.createDirectory(cache.resolveSibling(UUID.randomUUID() + ".draft"));
     Path output = draft.resolve("cache");
     try {
@@ -119,7 +124,10 @@ final class AotCache {
               ClassPath.format(installation.rankJars()),
               REHEARSAL);
       rehearsal.environment().keySet().removeIf(name -> name.startsWith(Settings.VARIABLE_PREFIX));
-      rehearsal.directory(draft.toFile()).redirectErrorStream(true).redirectOutput(Redirect.DISCARD);
+      rehearsal
+          .directory(draft.toFile())
+          .redirectErrorStream(true)
+          .redirectOutput(Redirect.DISCARD);
       int exitCode = rehearsal.start().waitFor();
       if (exitCode != 0 || !Files.exists(output)) {
         Files.write(output, new byte[0]);

@@ -33,7 +33,8 @@ final class RankCommand {
     }
   }
 
-  static List<String> of(JobRequest request, Installation installation) throws IOException, InterruptedException {
+  static List<String> of(JobRequest request, Installation installation)
+      throws IOException, InterruptedException {
     return new RankCommand(request, installation.rankJars()).build(installation);
   }
 

@@ -45,7 +45,8 @@ final class RankOptions {
     offer("MaxInlineLevel", 30);
     // Start-up runs this method just often enough to compile it, which takes 7 MB that stay.
     options.add("-XX:CompileCommand=quiet");
-    options.add("-XX:CompileCommand=exclude,jdk.internal.classfile.impl.StackMapGenerator::processBlock");
+    options.add(
+        "-XX:CompileCommand=exclude,jdk.internal.classfile.impl.StackMapGenerator::processBlock");
 
     // Percentages, because the JVM knows the cgroup's limit and lets -Xmx and -Xms override them.
     double heap = HEAP_PERCENT / ranks;

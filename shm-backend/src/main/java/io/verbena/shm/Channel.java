@@ -12,25 +12,34 @@ import io.verbena.spi.Memory;
  *
  * <pre>
  * lane:    | mailbox line | consumed position | ring ... | overhang |
- * slot:    | word (8) | frame ... | padding to a cache line |
+ * slot:    | word (8) | frame ... | padding |
  * mailbox: | word (8) | frame (24) | word (8) | frame (24) |
  * word:    | stamp (32) | length (30) | mail seen (1) | mail sent (1) |
  * </pre>
  *
- * The writer stores the word last, with release order. Its stamp names the ring position, so the
- * reader never has to clear a slot. A slot near the ring's end runs on into the overhang.
+ * The writer stores the word last, with release order. Its stamp names the ring position, and the
+ * reader never writes to the ring. A slot near the ring's end runs on into the overhang.
  *
- * <p>The mailbox is one cache line for both directions, which halves a ping-pong: the reply writes
- * the line just read. Each mail flips the writer's "sent" bit, and the mailbox is free again once a
- * word from the peer shows the same value as "seen". Order holds across both paths, because mail is
- * stamped with the ring position that it precedes.
+ * <p>Old payload could pass for a word, so the writer clears the place of the next word before it
+ * publishes a slot. It clears further ahead where it can, because that takes the cache lines from
+ * the reader many at a time, or while it has nothing else to do.
+ *
+ * <p>The mailbox is one cache line for both directions, which shortens a ping-pong: the reply
+ * writes the line just read. Each mail flips the writer's "sent" bit, and the mailbox is free again
+ * once a word from the peer shows the same value as "seen". Order holds across both paths, because
+ * mail is stamped with the ring position that it precedes.
  */
 final class Channel {
   private static final int WORD = Long.BYTES;
+
+  /** Slots start at multiples of this. */
   private static final int GRAIN = CACHE_LINE / 2;
-  private static final int SMALL = Integer.getInteger("t.small", 120);
-  private static final int AHEAD = Integer.getInteger("t.ahead", 1024);
-  private static final int AHEAD_MAX = Integer.getInteger("t.aheadmax", 140000);
+
+  /** After a frame no longer than this, a whole batch of lines is cleared. */
+  private static final int SMALL_FRAME = 2 * CACHE_LINE - WORD;
+
+  private static final int CLEAR_BATCH = 16 * CACHE_LINE;
+  private static final int MOST_EXPECTED = 72 << 10;
   private static final int MAIL_SLOT = CACHE_LINE / 2;
   private static final int MAIL_BYTES = MAIL_SLOT - WORD;
 
@@ -58,9 +67,12 @@ final class Channel {
 
   private long written;
   private long writeLimit;
+
+  /** From {@link #written} up to here, every place of a word holds zero. */
   private long cleared;
+
   private long writtenAtLastWait;
-private long wanted;
+  private long expectedEnd;
   private int claimedBytes;
   private boolean claimedMail;
 
@@ -117,7 +129,7 @@ private long wanted;
     }
     long end = slotEnd(written, bytes);
     if (end > writeLimit) {
-refreshLimit();
+      refreshLimit();
       if (end > writeLimit) {
         return Link.FULL;
       }
@@ -139,8 +151,8 @@ refreshLimit();
       clearUpTo(written + GRAIN);
     }
     Memory.putLongRelease(slot, word | flags);
-    if (claimedBytes <= SMALL && cleared - written <= SMALL + CACHE_LINE) {
-      clearUpTo(written + AHEAD);
+    if (claimedBytes <= SMALL_FRAME && cleared - written <= SMALL_FRAME + CACHE_LINE) {
+      clearUpTo(written + CLEAR_BATCH);
     }
   }
 
@@ -148,11 +160,11 @@ refreshLimit();
   void expectLikeLast() {
     long recent = written - writtenAtLastWait;
     writtenAtLastWait = written;
-    if (recent > AHEAD_MAX) {
-      wanted = written;
+    if (recent > MOST_EXPECTED) {
+      expectedEnd = written;
     } else if (recent > 0) {
-      wanted = written + recent + GRAIN;
-      if (wanted > writeLimit) {
+      expectedEnd = written + recent + GRAIN;
+      if (expectedEnd > writeLimit) {
         refreshLimit();
       }
     }
@@ -203,8 +215,8 @@ refreshLimit();
   }
 
   private void pause() {
-    if (cleared < Math.min(wanted, writeLimit)) {
-      clearUpTo(Math.min(wanted, cleared + AHEAD));
+    if (cleared < Math.min(expectedEnd, writeLimit)) {
+      clearUpTo(Math.min(expectedEnd, cleared + CLEAR_BATCH));
     } else {
       // Reading without a break would pull the line away from the peer as it writes.
       Thread.onSpinWait();

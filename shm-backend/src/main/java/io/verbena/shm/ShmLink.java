@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ShmLink implements Link {
   static final long OTHER_MEMORY = -1;
 
+  /** With the pauses between them, a few microseconds. */
   private static final int LOOKS = 128;
 
   private final ShmTransport transport;

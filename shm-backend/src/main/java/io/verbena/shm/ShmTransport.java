@@ -16,11 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Frames through rings in shared memory, between ranks on one host. */
 final class ShmTransport implements Transport {
-  private static final int LARGEST_RING = Integer.getInteger("t.ring", 256 << 10);
+  private static final int LARGEST_RING = 256 << 10;
   private static final int SMALLEST_RING = 32 << 10;
 
   /** Rings shrink in large jobs, so that a rank that hears from all stays near this total. */
   private static final int RING_BUDGET = 4 << 20;
+
+  private static final int FRAGMENT = 16 << 10;
+  private static final int EAGER = 64 << 10;
+  private static final int EXPOSED_EAGER = 32 << 10;
+  private static final int SHARED_COPY = 16 << 10;
 
   /** Up to this, two copies through the ring beat the kernel's one, which pins each page. */
   private static final long KERNEL_COPY_ABOVE = 128 << 10;
@@ -71,11 +76,7 @@ final class ShmTransport implements Transport {
 
   @Override
   public Thresholds thresholds() {
-    return new Thresholds(
-        Math.min(Integer.getInteger("t.frag", 16 << 10), ringCapacity / 4),
-        Integer.getInteger("t.eager", 64 << 10),
-        Integer.getInteger("t.exposed", 32 << 10),
-        Integer.getInteger("t.shared", 16 << 10));
+    return new Thresholds(Math.min(FRAGMENT, ringCapacity / 4), EAGER, EXPOSED_EAGER, SHARED_COPY);
   }
 
   @Override

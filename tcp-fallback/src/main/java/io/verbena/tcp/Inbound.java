@@ -10,8 +10,11 @@ import java.nio.channels.SocketChannel;
 
 /** Reads one connection: frames into a buffer, and the bytes of puts straight to their place. */
 final class Inbound {
-  /** The buffer grows to this whenever a read fills it. Bytes of a put that land in it are copied twice. */
-  private static final int MAX_BUFFER = Wire.recordBytes(Wire.MAX_FRAME) + Integer.getInteger("t.tahead", 64 << 10);
+  /**
+   * The buffer grows to this whenever a read fills it. Bytes of a put that land in it are copied
+   * twice.
+   */
+  private static final int MAX_BUFFER = Wire.recordBytes(Wire.MAX_FRAME) + (64 << 10);
 
   private final int peer;
   private final Inbox inbox;

@@ -12,7 +12,8 @@ import java.util.ArrayDeque;
  * straight from their owner's memory. A put goes in pieces, so that frames can pass between them.
  */
 final class Outbound {
-  private static final int PIECE = 4 << 20;
+  private static final int MAX_BUFFER = 320 << 10;
+  private static final int PIECE = 8 * Wire.WRITE_UNIT;
 
   private static final class Put {
     long key;
@@ -59,8 +60,8 @@ final class Outbound {
   }
 
   private boolean makeRoom(int bytes) {
-    if (buffer.capacity() < Wire.MAX_BUFFER) {
-      ByteBuffer larger = ByteBuffer.allocateDirect(Math.min(Wire.MAX_BUFFER, 2 * (end + bytes)));
+    if (buffer.capacity() < MAX_BUFFER) {
+      ByteBuffer larger = ByteBuffer.allocateDirect(Math.min(MAX_BUFFER, 2 * (end + bytes)));
       moveTo(larger, Wire.addressOf(larger));
     } else if (end - start <= start) {
       moveTo(buffer, base);
@@ -89,7 +90,9 @@ final class Outbound {
     puts.addLast(put);
   }
 
-  /** Writes until all is out, the socket is full or the limit is reached. Gives the bytes written. */
+  /**
+   * Writes until all is out, the socket is full or the limit is reached. Gives the bytes written.
+   */
   long write(SocketChannel channel, long limit) throws IOException {
     long total = 0;
     while (total < limit && !isEmpty()) {

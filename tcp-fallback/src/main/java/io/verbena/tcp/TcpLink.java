@@ -20,12 +20,6 @@ final class TcpLink implements Link {
   /** A pause longer than this ends a burst. */
   private static final long BURST_GAP_NANOS = 20_000;
 
-  /**
-   * Bulk data is written in units just under two of the kernel's largest packets. A few bytes more
-   * would cost a whole further packet.
-   */
-  private static final int WRITE_UNIT = Integer.getInteger("t.tunit", 2) * ((64 << 10) - 64);
-
   private final int peer;
   private final Inbox inbox;
   private final Outbound outbound;
@@ -35,10 +29,10 @@ final class TcpLink implements Link {
   private @Nullable IOException failure;
   private int claimedRecord;
   private int burst;
-private long lastFlush;
+  private long lastFlush;
 
-/** Whether whole messages wait for a poll. The start of a message waits for its rest. */
-private boolean held;
+  /** Whether whole messages wait for a poll. The start of a message waits for its rest. */
+  private boolean held;
 
   /** The socket was full at the last write, so only a poll tries again. */
   private boolean blocked;
@@ -53,7 +47,7 @@ private boolean held;
   void onConnected(SocketChannel connected, SelectionKey key) {
     channel = connected;
     sleepKey = key;
-held = true;
+    held = true;
   }
 
   @Override
@@ -62,7 +56,7 @@ held = true;
     long record = outbound.reserve(claimedRecord);
     if (record == FULL) {
       writeUnlessBlocked();
-record = outbound.reserve(claimedRecord);
+      record = outbound.reserve(claimedRecord);
     }
     if (record == FULL) {
       return FULL;
@@ -75,8 +69,8 @@ record = outbound.reserve(claimedRecord);
   @Override
   public void commit() {
     outbound.append(claimedRecord);
-    if (!blocked && outbound.bufferedBytes() >= WRITE_UNIT) {
-      write(WRITE_UNIT);
+    if (!blocked && outbound.bufferedBytes() >= Wire.WRITE_UNIT) {
+      write(Wire.WRITE_UNIT);
     }
   }
 
@@ -121,7 +115,7 @@ record = outbound.reserve(claimedRecord);
   @Override
   public void put(long key, long remote, long local, long bytes, Completion completion) {
     outbound.put(key, remote, local, bytes, completion);
-writeUnlessBlocked();
+    writeUnlessBlocked();
   }
 
   /** Reads only if told that it may be worth a system call. Gives zero if nothing moved. */
@@ -132,7 +126,7 @@ writeUnlessBlocked();
     }
     burst = 0;
     int work = (held || blocked) && write(Long.MAX_VALUE) ? 1 : 0;
-held = false;
+    held = false;
     work += outbound.runCompletions();
     try {
       if (budget > 0 && (readable || inbound.hasRecord())) {
@@ -151,10 +145,7 @@ held = false;
 
   boolean needsPoll() {
     return channel != null
-        && (failure != null
-            || held || blocked
-            || outbound.hasCompletions()
-            || inbound.hasRecord());
+        && (failure != null || held || blocked || outbound.hasCompletions() || inbound.hasRecord());
   }
 
   void prepareSleep() {

@@ -20,7 +20,7 @@ final class TcpTransport implements Transport {
   /** Up to so many links, trying to read each is quicker than asking which can be read. */
   private static final int READ_ALL_LINKS = 4;
 
-  private static final int EAGER = Integer.getInteger("t.teager", 256 << 10);
+  private static final int EAGER = 256 << 10;
 
   private final Inbox inbox;
   private final Regions regions = new Regions();

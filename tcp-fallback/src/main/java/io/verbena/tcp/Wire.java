@@ -23,12 +23,16 @@ final class Wire {
   static final int FRAME_HEADER = 8;
   static final int PUT_HEADER = 24;
 
-  static final int FRAGMENT = Integer.getInteger("t.tfrag", 16 << 10);
+  static final int FRAGMENT = 16 << 10;
   static final int MAX_FRAME = FRAGMENT + Link.HEADER_ROOM;
 
-  /** Buffers start small, so that a quiet link costs little, and grow to this. */
-  static final int MAX_BUFFER = Integer.getInteger("t.tbuf", 320) << 10;
+  /**
+   * Bulk data is written in units just under two of the kernel's largest packets. A few bytes more
+   * would cost a whole further packet.
+   */
+  static final int WRITE_UNIT = 2 * ((64 << 10) - 64);
 
+  /** Buffers start small, so that a quiet link costs little. */
   static final int FIRST_BUFFER = 4 << 10;
 
   private Wire() {}

@@ -81,7 +81,13 @@ final class MismatchCases {
       } else {
         byte[] bytes = new byte[16];
         Span buffer = Span.of(bytes, 0, Datatype.DOUBLE_INT, 1);
-        expectFailure(world, ErrorKind.TYPE, "receive", () -> world.receive(buffer, 0, 7), sent.equals(INT) ? "1 INT" : "12 bytes of mixed elements", "DOUBLE_INT");
+        expectFailure(
+            world,
+            ErrorKind.TYPE,
+            "receive",
+            () -> world.receive(buffer, 0, 7),
+            sent.equals(INT) ? "1 INT" : "12 bytes of mixed elements",
+            "DOUBLE_INT");
         assertThat(bytes).containsOnly(0);
       }
     }
