@@ -117,6 +117,7 @@ class TcpTransportTest {
 
   private void pollUntil(BooleanSupplier condition) {
     while (!condition.getAsBoolean()) {
+      assertThat(Thread.interrupted()).as("the test has timed out").isFalse();
       ranks.forEach(rank -> rank.transport.poll(8));
     }
   }
@@ -139,6 +140,7 @@ class TcpTransportTest {
       Link link = transport.link(peer);
       Memory.putLong(link.claim(8), value);
       link.commit();
+      link.flush(false);
     }
 
     Socket connect() throws IOException {
