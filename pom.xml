@@ -105,6 +105,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
           </configuration>
         </plugin>
