@@ -81,6 +81,7 @@ final class Lifetimes {
 
   private final Engine engine;
   private final IdentityHashMap<MemorySegment.Scope, Watch> watches = new IdentityHashMap<>();
+  private MemorySegment.@Nullable Scope recentOwn;
   private Watch recent = new Watch(Arena.global().scope(), null);
 
   Lifetimes(Engine engine) {
@@ -116,9 +117,12 @@ final class Lifetimes {
     if (!scope.isAlive()) {
       return CLOSED;
     }
+    if (scope == recentOwn) {
+      return null;
+    }
     Watch watch = recent.scope == scope ? recent : watches.get(scope);
     if (watch != null && watch.own != null) {
-      recent = watch;
+      recentOwn = scope;
       return null;
     }
     return cover(requireNonNull(span.nativeSegment()), watch);
@@ -154,7 +158,8 @@ final class Lifetimes {
   }
 
   boolean isConfined(Span span) {
-    return span.closeableScope() != null && isConfined(requireNonNull(span.nativeSegment()));
+    MemorySegment.Scope scope = span.closeableScope();
+    return scope != null && scope != recentOwn && isConfined(requireNonNull(span.nativeSegment()));
   }
 
   private boolean isConfined(MemorySegment segment) {

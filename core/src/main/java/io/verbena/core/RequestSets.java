@@ -44,20 +44,26 @@ final class RequestSets {
     this.engine = engine;
   }
 
-  /** Those of the rank that the requests belong to; null if there are no requests. */
+  /** Those of the rank that the first request belongs to; null if there are no requests. */
   static @Nullable RequestSets of(@Nullable Request[] requests) {
-    Engine engine = null;
     for (Request request : requests) {
-      if (request == null) {
-        continue;
+      if (request != null) {
+        return (request instanceof Operation operation ? operation : refuse(request))
+            .engine
+            .requestSets;
       }
-      if (!(request instanceof Operation operation)
-          || (engine != null && operation.engine != engine)) {
-        throw new MpiException(ErrorKind.REQUEST, request + " is not a request of this rank");
-      }
-      engine = operation.engine;
     }
-    return engine == null ? null : engine.requestSets;
+    return null;
+  }
+
+  private Operation own(Request request) {
+    return request instanceof Operation operation && operation.engine == engine
+        ? operation
+        : refuse(request);
+  }
+
+  private static Operation refuse(Request request) {
+    throw new MpiException(ErrorKind.REQUEST, request + " is not a request of this rank");
   }
 
   boolean awaitAll(@Nullable Request[] requests, long nanos) {
@@ -66,7 +72,9 @@ final class RequestSets {
     try {
       engine.releaseHeldFrames();
       for (int index = 0; index < requests.length; index++) {
-        if (!(requests[index] instanceof Operation operation && operation.isPending())) {
+        Request request = requests[index];
+        Operation operation = request == null ? null : own(request);
+        if (operation == null || !operation.isPending()) {
           continue;
         }
         if (nanos == Waiting.FOREVER) {
@@ -133,6 +141,11 @@ final class RequestSets {
   }
 
   private int awaitFirst(@Nullable Request[] requests, long nanos) {
+    for (Request request : requests) {
+      if (request != null) {
+        own(request);
+      }
+    }
     AnyOf any = spares.take();
     if (any == null) {
       any = new AnyOf();
