@@ -1,11 +1,11 @@
 package io.verbena.bench;
 
+import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import io.verbena.Communicator;
 import io.verbena.Op;
 import io.verbena.Span;
 import java.io.IOException;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,13 +13,18 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * Times a row in batches of a set duration, until a whole window of them is steady: its two halves
- * agree, and no rank's JIT did real work in it. The result is that window's median, and all before
- * it is warm-up. The ranks decide from the same reduced figures, so they stay in step.
+ * agree, and no rank's JIT was busy in it. The result is that window's median, and all before it is
+ * warm-up. The ranks decide from the same reduced figures, so they stay in step.
  */
 final class Stopwatch {
   private static final int WINDOW = 15;
   private static final double TOLERANCE = 0.05;
-  private static final double COMPILER_SHARE = 0.02;
+
+  /**
+   * The JIT reports a compilation only when it ends, so the CPU time of other threads stands for
+   * it.
+   */
+  private static final double BACKGROUND_SHARE = 0.2;
 
   /** The batches after which a window is taken as it is. */
   private static final int PATIENCE = 200;
@@ -30,7 +35,8 @@ final class Stopwatch {
   private static final int BURST = 32;
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-  private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+  private final OperatingSystemMXBean system =
+      ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
   private final Communicator world;
   private final double batchSeconds;
   private final CoreDistance distance;
@@ -40,7 +46,7 @@ final class Stopwatch {
       long steps,
       double seconds,
       double heapBytes,
-      double compilerSeconds,
+      double backgroundSecondsSoFar,
       double lineNanos) {}
 
   Stopwatch(Communicator world, double batchSeconds) throws IOException {
@@ -88,7 +94,7 @@ final class Stopwatch {
   }
 
   private Batch time(Exercise exercise, long steps) {
-    long compiledMillis = compiler.getTotalCompilationTime();
+
     long allocated = threads.getCurrentThreadAllocatedBytes();
     world.barrier();
     long start = System.nanoTime();
@@ -97,12 +103,17 @@ final class Stopwatch {
     }
     long nanos = System.nanoTime() - start;
     allocated = threads.getCurrentThreadAllocatedBytes() - allocated;
-    compiledMillis = compiler.getTotalCompilationTime() - compiledMillis;
+    long background = system.getProcessCpuTime() - threads.getCurrentThreadCpuTime();
 
-    long[] worst = {nanos, allocated, compiledMillis};
+    long[] worst = {nanos, allocated};
     world.allReduce(Span.of(worst), Op.MAX);
     return new Batch(
-        start, steps, worst[0] / 1e9, (double) worst[1], worst[2] / 1e3, distance.measure());
+        start,
+        steps,
+        worst[0] / 1e9,
+        (double) worst[1],
+        (double) world.allReduceLong(background, Op.SUM) / 1e9,
+        distance.measure());
   }
 
   /** Called often, so it is compiled as a method and not on the stack of a loop that never ends. */
@@ -115,9 +126,10 @@ final class Stopwatch {
   private boolean isSteady(List<Batch> window) {
     double early = perStep(window.subList(0, WINDOW / 2), Batch::seconds);
     double late = perStep(window.subList(WINDOW / 2, WINDOW), Batch::seconds);
-    double compiling = window.stream().mapToDouble(Batch::compilerSeconds).sum();
+    double background =
+        window.getLast().backgroundSecondsSoFar - window.getFirst().backgroundSecondsSoFar;
     return Math.abs(early - late) <= TOLERANCE * late
-        && compiling <= COMPILER_SHARE * WINDOW * batchSeconds;
+        && background <= BACKGROUND_SHARE * WINDOW * batchSeconds;
   }
 
   private static double perStep(List<Batch> batches, ToDoubleFunction<Batch> figure) {
