@@ -2,6 +2,7 @@ package io.verbena.launcher;
 
 import io.verbena.launcher.rank.ControlMessage;
 import io.verbena.launcher.rank.ControlMessage.Kind;
+import io.verbena.spi.Threads;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -37,7 +38,7 @@ final class ControlServer implements Closeable {
   }
 
   void start() {
-    Daemons.start("accept", this::accept);
+    Threads.start("accept", this::accept);
   }
 
   @Override
@@ -49,7 +50,7 @@ final class ControlServer implements Closeable {
     try {
       while (true) {
         Socket socket = listener.accept();
-        Daemons.start("control", () -> serve(socket));
+        Threads.start("control", () -> serve(socket));
       }
     } catch (IOException e) {
       if (!listener.isClosed()) {

@@ -1,5 +1,6 @@
 package io.verbena.launcher;
 
+import io.verbena.spi.Threads;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -92,7 +93,7 @@ final class JobOutput {
     Pump(InputStream pipe, LineMerger.Source source) {
       this.pipe = pipe;
       this.source = source;
-      this.thread = Daemons.start("output", this);
+      this.thread = Threads.start("output", this);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.verbena.launcher;
 
+import io.verbena.spi.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
@@ -152,7 +153,7 @@ final class LineMerger {
   private void advance() {
     showWhatIsDue();
     if (timer == null && !holding.isEmpty()) {
-      timer = Daemons.start("lines", this::keepTime);
+      timer = Threads.start("lines", this::keepTime);
     }
     notifyAll();
   }

@@ -4,6 +4,7 @@ import io.verbena.launcher.Referee.Verdict;
 import io.verbena.launcher.rank.JobVariables;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
+import io.verbena.spi.Threads;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.security.SecureRandom;
@@ -94,7 +95,7 @@ final class LocalJob {
       ranks.add(process);
       sweeper.started(process);
       output.attach(process, rank == 0);
-      watchers.add(Daemons.start("exit", () -> watch(rank, process, sweeper)));
+      watchers.add(Threads.start("exit", () -> watch(rank, process, sweeper)));
       process.getOutputStream().close();
     } catch (IOException e) {
       referee.fail(1, "cannot start rank " + rank + ": " + e.getMessage());

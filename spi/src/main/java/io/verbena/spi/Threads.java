@@ -11,6 +11,13 @@ public final class Threads {
     return thread;
   }
 
+  /** Starts a {@link #background} thread. */
+  public static Thread start(String role, Runnable task) {
+    Thread thread = background(role, task);
+    thread.start();
+    return thread;
+  }
+
   /** Waits for a thread to end, through any interrupt, which stays set. */
   public static void join(Thread thread) {
     join(thread, () -> {});

@@ -2,6 +2,7 @@ package io.verbena.launcher.rank;
 
 import io.verbena.linux.Affinity;
 import io.verbena.linux.Linux;
+import io.verbena.spi.Threads;
 import java.io.File;
 import java.util.BitSet;
 import java.util.concurrent.locks.LockSupport;
@@ -40,9 +41,7 @@ final class Binding implements Runnable {
     unboundCpus = Affinity.get(boundId);
     bound = caller;
     if (mode.equals("auto")) {
-      Thread watcher = new Thread(this, "verbena-binding");
-      watcher.setDaemon(true);
-      watcher.start();
+      Threads.start("binding", this);
     }
     // A refusal costs only speed.
     Affinity.set(boundId, share);

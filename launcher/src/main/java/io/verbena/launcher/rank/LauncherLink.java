@@ -2,6 +2,7 @@ package io.verbena.launcher.rank;
 
 import io.verbena.launcher.rank.ControlMessage.Kind;
 import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Threads;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -58,9 +59,7 @@ final class LauncherLink implements ProcessManager, Runnable {
       if (ControlMessage.read(link.in).number() == 0) {
         throw new IOException("it has joined before, and a process can join only once");
       }
-      Thread reader = new Thread(link, "verbena-control");
-      reader.setDaemon(true);
-      reader.start();
+      Threads.start("control", link);
       return link;
     } catch (IOException e) {
       socket.close();
