@@ -23,6 +23,8 @@
     <module>memreg</module>
     <module>shm-backend</module>
     <module>tcp-fallback</module>
+    <module>verbs-backend</module>
+    <module>ucx-backend</module>
     <module>collectives</module>
     <module>core</module>
     <module>launcher</module>

@@ -36,6 +36,18 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>verbena-verbs-backend</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-ucx-backend</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>verbena-launcher</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -281,6 +281,7 @@ final class Engine {
       return;
     }
     downBecause = cause;
+    transport.halt();
     for (Operation operation : pendingOperations()) {
       if (operation.isPending()) {
         operation.fail(cause);

@@ -78,7 +78,9 @@ final class FenceWindow implements Window, Operation.Owner, Condition {
     }
     long[] table = new long[WindowPart.WORDS * engine.size];
     engine.lock.enter();
-    long key = engine.transport.expose(memory.address(), memory.byteSize(), true);
+    long key =
+        engine.transport.expose(
+            memory.address(), memory.byteSize(), null, io.verbena.spi.Transport.Use.WINDOW);
     int context = engine.windows.freeContext();
     engine.lock.exit();
     new WindowPart(memory.byteSize(), unit, type.elementMask(), key, memory.address())

@@ -40,6 +40,11 @@ final class Loopback implements Link {
   }
 
   @Override
+  public boolean canMap() {
+    return true;
+  }
+
+  @Override
   public long map(long key, long remote) {
     return remote;
   }

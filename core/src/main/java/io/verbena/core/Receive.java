@@ -169,11 +169,12 @@ final class Receive extends Transfer implements Link.Completion {
     }
     this.sendId = sendId;
     long mapped = remote == 0 ? 0 : peer.link.map(remoteKey, remote);
-    boolean reachable = mapped != 0 || (address != 0 && peer.link.canGet(remoteKey));
-    if (address != 0 && (!reachable || length >= engine.sharedCopyFrom)) {
-      key = engine.transport.expose(address, length, true);
+    if (address != 0 && isWorthExposing(peer, mapped, remote)) {
+      key = engine.transport.expose(address, length, segment(), Transport.Use.SINK);
     }
-    takenBytes = !reachable ? 0 : key == Transport.NO_KEY ? length : ownHalf(peer);
+    boolean reachable = mapped != 0 || (address != 0 && peer.link.canGet(remoteKey, key));
+    boolean shared = key != Transport.NO_KEY && length >= engine.sharedCopyFrom;
+    takenBytes = !reachable ? 0 : shared ? ownHalf(peer) : length;
     // The lower rank always copies the front, so data that goes back and forth keeps its cache.
     long takenFrom = engine.rank < peer.rank ? 0 : length - takenBytes;
     expectFragments(takenFrom == 0 ? takenBytes : 0);
@@ -186,8 +187,13 @@ final class Receive extends Transfer implements Link.Completion {
       write(takenFrom, mapped + takenFrom, takenBytes);
       onCopied();
     } else if (reachable) {
-      peer.link.get(remoteKey, remote + takenFrom, address + takenFrom, takenBytes, this);
+      peer.link.get(remoteKey, remote + takenFrom, key, address + takenFrom, takenBytes, this);
     }
+  }
+
+  /** A sender whose data has no address can only use a mapping, and a key may cost much. */
+  private boolean isWorthExposing(Peer peer, long mapped, long remote) {
+    return mapped != 0 ? length >= engine.sharedCopyFrom : remote != 0 || peer.link.canMap();
   }
 
   private long ownHalf(Peer peer) {

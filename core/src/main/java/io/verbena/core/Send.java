@@ -122,7 +122,9 @@ final class Send extends Transfer implements Link.Completion {
 
   private boolean expose() {
     if (address != 0 && key == Transport.NO_KEY) {
-      key = engine.transport.expose(address, bytes, false);
+      key =
+          engine.transport.expose(
+              address, bytes, copy == null ? segment() : null, Transport.Use.SOURCE);
     }
     return key != Transport.NO_KEY;
   }
@@ -201,8 +203,8 @@ final class Send extends Transfer implements Link.Completion {
     if (mapped != 0) {
       read(from, mapped + from, to - from);
       onCopied();
-    } else if (address != 0 && receiver.link.canPut(remoteKey)) {
-      receiver.link.put(remoteKey, remote + from, address + from, to - from, this);
+    } else if (address != 0 && receiver.link.canPut(remoteKey, key)) {
+      receiver.link.put(remoteKey, remote + from, key, address + from, to - from, this);
     } else {
       receiver.stream(this);
     }

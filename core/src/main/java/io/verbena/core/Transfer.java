@@ -39,6 +39,11 @@ abstract class Transfer extends Operation {
     bytes = plainBytes;
   }
 
+  /** The program's segment that holds {@link #address}, if there is one. */
+  final @Nullable MemorySegment segment() {
+    return span == null ? null : span.nativeSegment();
+  }
+
   final void settle(long length) {
     if ((unsettled -= length) == 0) {
       complete();

@@ -46,6 +46,8 @@ class ModuleRulesIT {
           entry("memreg", Set.of("spi", "linux")),
           entry("shm-backend", Set.of("spi", "memreg", "linux")),
           entry("tcp-fallback", Set.of("spi", "memreg", "linux")),
+          entry("verbs-backend", Set.of("spi", "memreg", "linux")),
+          entry("ucx-backend", Set.of("spi", "memreg", "linux", "jucx")),
           entry("collectives", Set.of()),
           entry("core", Set.of("api", "spi", "collectives", "memreg", "agrona")),
           entry("launcher", Set.of("spi", "linux", "picocli")),
@@ -55,7 +57,15 @@ class ModuleRulesIT {
           entry("dist", Set.of("api")));
 
   private static final Map<String, String> LIBRARIES =
-      Map.of("org.agrona.", "agrona", "picocli.", "picocli", "org.jspecify.", "jspecify");
+      Map.of(
+          "org.agrona.",
+          "agrona",
+          "picocli.",
+          "picocli",
+          "org.jspecify.",
+          "jspecify",
+          "org.openucx.",
+          "jucx");
 
   /** The JDK's types whose values cannot change. */
   private static final List<Class<?>> IMMUTABLE =

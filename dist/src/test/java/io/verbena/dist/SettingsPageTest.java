@@ -7,6 +7,7 @@ import io.verbena.spi.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
 class SettingsPageTest {
@@ -28,7 +29,10 @@ class SettingsPageTest {
               row -> {
                 List<String> choices = setting.choices();
                 assertThat(row[1])
-                    .isEqualTo(choices.isEmpty() ? "size" : String.join(", ", choices));
+                    .isEqualTo(
+                        choices.isEmpty()
+                            ? setting.kind().name().toLowerCase(Locale.ROOT)
+                            : String.join(", ", choices));
                 assertThat(Settings.defaults().with(setting.flag(), row[2]).get(setting))
                     .isEqualTo(setting.defaultValue());
               });

@@ -70,7 +70,9 @@ final class Commands {
           OptionSpec.builder(setting.flag())
               .type(String.class)
               .paramLabel(
-                  setting.choices().isEmpty() ? "SIZE" : String.join("|", setting.choices()))
+                  setting.choices().isEmpty()
+                      ? setting.kind().name()
+                      : String.join("|", setting.choices()))
               .description(setting.description() + " Default: " + setting.defaultValue() + ".")
               .build());
     }

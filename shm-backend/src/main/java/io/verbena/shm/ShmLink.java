@@ -88,6 +88,11 @@ final class ShmLink implements Link {
   }
 
   @Override
+  public boolean canMap() {
+    return true;
+  }
+
+  @Override
   public long map(long key, long remote) {
     if (key <= 0) {
       return 0;
@@ -103,23 +108,35 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public boolean canGet(long key) {
+  public boolean canGet(long key, long localKey) {
     return key != Transport.NO_KEY && process != null;
   }
 
   @Override
-  public boolean canPut(long key) {
-    return canGet(key);
+  public boolean canPut(long key, long localKey) {
+    return canGet(key, localKey);
   }
 
   @Override
-  public void get(long key, long remote, long local, long bytes, Completion completion) {
+  public void get(
+      long key, long remote, long localKey, long local, long bytes, Completion completion) {
     finishCopy(requireNonNull(process).read(remote, local, bytes), completion);
   }
 
   @Override
-  public void put(long key, long remote, long local, long bytes, Completion completion) {
+  public void put(
+      long key, long remote, long localKey, long local, long bytes, Completion completion) {
     finishCopy(requireNonNull(process).write(remote, local, bytes), completion);
+  }
+
+  @Override
+  public boolean canConfirm() {
+    return true;
+  }
+
+  @Override
+  public void confirm(Completion completion) {
+    completion.onCopied();
   }
 
   private void finishCopy(long result, Completion completion) {

@@ -11,6 +11,7 @@ import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -66,17 +67,24 @@ final class ShmTransport implements Transport {
   }
 
   @Override
-  public long expose(long address, long bytes, boolean writable) {
+  public long expose(long address, long bytes, @Nullable MemorySegment owner, Use use) {
     long offset = heap == null ? 0 : heap.offsetOf(address, bytes);
     if (offset != 0) {
       return offset;
     }
-    return mayCopyAcrossProcesses && bytes > KERNEL_COPY_ABOVE ? ShmLink.OTHER_MEMORY : NO_KEY;
+    boolean worthIt = use == Use.WINDOW || bytes > KERNEL_COPY_ABOVE;
+    return mayCopyAcrossProcesses && worthIt ? ShmLink.OTHER_MEMORY : NO_KEY;
   }
 
   @Override
   public Thresholds thresholds() {
     return new Thresholds(Math.min(FRAGMENT, ringCapacity / 4), EAGER, EXPOSED_EAGER, SHARED_COPY);
+  }
+
+  /** The caller knows which ranks share this host. */
+  @Override
+  public boolean reaches(int peer) {
+    return job.get(peer, Address.KEY) != null;
   }
 
   @Override

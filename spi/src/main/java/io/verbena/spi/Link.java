@@ -6,7 +6,9 @@ package io.verbena.spi;
  *
  * <p>Remote memory is optional. The owner {@linkplain Transport#expose exposes} a range and sends
  * its key and address in a frame; the peer then maps it, or gets and puts. What a link lacks, the
- * caller does with frames.
+ * caller does with frames. Gets, puts and atomics are never refused: they have any length, wait in
+ * the link if they must, and start by the next flush or poll. The local memory comes with the key
+ * that this rank's own transport gave for it, which may be {@link Transport#NO_KEY}.
  */
 public interface Link {
   /** What {@link #claim} gives when the peer must catch up first. */
@@ -22,6 +24,13 @@ public interface Link {
     void onCopied();
   }
 
+  /** Told what an atomic found. */
+  @FunctionalInterface
+  interface AtomicCompletion {
+    /** Runs within a poll. If the peer is lost, it never runs. */
+    void onFetched(long previous);
+  }
+
   /** The 8-byte aligned address of room for a frame, or {@link #FULL}. A commit must follow. */
   long claim(int bytes);
 
@@ -35,6 +44,11 @@ public interface Link {
    * @param moreIsLikely whether even a short burst is worth holding back
    */
   default void flush(boolean moreIsLikely) {}
+
+  /** Like {@link #flush}, when nobody waits for the frames yet: they may stay until a poll. */
+  default void defer() {
+    flush(true);
+  }
 
   /**
    * Lets a waiter take a frame without a poll. It spins for at most a few microseconds, and gives
@@ -53,25 +67,56 @@ public interface Link {
     throw new UnsupportedOperationException();
   }
 
+  /** Whether {@link #map} can ever succeed. */
+  default boolean canMap() {
+    return false;
+  }
+
   /** Where the start of the peer's exposed range lies in this process, or zero. */
   default long map(long key, long remote) {
     return 0;
   }
 
-  default boolean canGet(long key) {
+  default boolean canGet(long key, long localKey) {
     return false;
   }
 
-  default boolean canPut(long key) {
+  default boolean canPut(long key, long localKey) {
     return false;
   }
 
-  default void get(long key, long remote, long local, long bytes, Completion completion) {
+  default void get(
+      long key, long remote, long localKey, long local, long bytes, Completion completion) {
     throw new UnsupportedOperationException();
   }
 
   /** The bytes land before any frame that is committed after the completion. */
-  default void put(long key, long remote, long local, long bytes, Completion completion) {
+  default void put(
+      long key, long remote, long localKey, long local, long bytes, Completion completion) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Whether it has {@link #confirm}. If not, only the answer to a frame proves a put's arrival. */
+  default boolean canConfirm() {
+    return false;
+  }
+
+  /** Completes once the bytes of all earlier puts are in the peer's memory. */
+  default void confirm(Completion completion) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Adds to an aligned word of a {@link Transport.Use#WINDOW}. A link's atomics take effect in
+   * order. They are atomic against those of all links to that rank, but not against a processor's.
+   */
+  default void fetchAndAdd(long key, long remote, long delta, AtomicCompletion completion) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Replaces such a word if it holds what is expected. */
+  default void compareAndSwap(
+      long key, long remote, long expected, long replacement, AtomicCompletion completion) {
     throw new UnsupportedOperationException();
   }
 }

@@ -8,7 +8,7 @@ import java.util.Locale;
  * -Dverbena.eagerLimit} and {@code VERBENA_EAGER_LIMIT}.
  */
 public enum Setting {
-  TRANSPORT("How ranks reach each other.", "auto", "shm", "tcp"),
+  TRANSPORT("How ranks reach each other.", "auto", "shm", "verbs", "ucx", "tcp"),
   BIND(
       "Whether each rank's main thread is bound to its share of the cores.",
       "auto",
@@ -30,10 +30,33 @@ public enum Setting {
   CROSS_PROCESS_COPY(
       "Whether large native buffers move by process_vm_readv and process_vm_writev.",
       "auto",
-      "off");
+      "off"),
+  DEVICE("The RDMA device that verbs uses, such as mlx5_0.", Kind.NAME, 0),
+  DEVICE_PORT("The port of that device.", Kind.NUMBER, 255),
+  GID_INDEX("Which of the port's GIDs addresses it.", Kind.NUMBER, 255),
+  REGISTRATION_CACHE(
+      "How much of the program's own native memory stays registered with a device while idle.",
+      1L << 30,
+      Long.MAX_VALUE),
+  SIMULATED_HOSTS(
+      "Deals the ranks out to so many pretended hosts, which share no memory.",
+      Kind.NUMBER,
+      Integer.MAX_VALUE);
+
+  /** The default of a name or a number: the library chooses. */
+  public static final String AUTO = "auto";
+
+  /** What a value looks like. */
+  public enum Kind {
+    CHOICE,
+    SIZE,
+    NUMBER,
+    NAME
+  }
 
   static final String PROPERTY_PREFIX = "verbena.";
 
+  private final Kind kind;
   private final String description;
   private final String defaultValue;
   private final long maximum;
@@ -43,6 +66,7 @@ public enum Setting {
 
   /** A choice among words, the first by default. */
   Setting(String description, String... choices) {
+    this.kind = Kind.CHOICE;
     this.description = description;
     this.defaultValue = choices[0];
     this.choices = List.of(choices);
@@ -51,10 +75,24 @@ public enum Setting {
 
   /** A number of bytes. */
   Setting(String description, long defaultBytes, long maximum) {
+    this.kind = Kind.SIZE;
     this.description = description;
     this.defaultValue = Long.toString(defaultBytes);
     this.choices = List.of();
     this.maximum = maximum;
+  }
+
+  /** A name or a number, or {@link #AUTO}. */
+  Setting(String description, Kind kind, long maximum) {
+    this.kind = kind;
+    this.description = description;
+    this.defaultValue = AUTO;
+    this.choices = List.of();
+    this.maximum = maximum;
+  }
+
+  public Kind kind() {
+    return kind;
   }
 
   public String description() {
@@ -65,7 +103,7 @@ public enum Setting {
     return defaultValue;
   }
 
-  /** The words that it takes, or none if it takes a size. */
+  /** The words that it takes, or none if it is no choice. */
   public List<String> choices() {
     return choices;
   }

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -62,24 +63,30 @@ public final class Settings {
     Setting setting = named(name);
     Map<Setting, String> changed = new EnumMap<>(values);
     String text = value.strip().toLowerCase(Locale.ROOT);
-    if (setting.choices().isEmpty()) {
-      changed.put(setting, parseSize(name, text, setting.maximum()));
-    } else if (setting.choices().contains(text)) {
-      changed.put(setting, text);
-    } else {
-      throw new IllegalArgumentException(
-          name + " is '" + value + "', but must be one of " + String.join(", ", setting.choices()));
-    }
+    changed.put(
+        setting,
+        switch (setting.kind()) {
+          case CHOICE -> parseChoice(name, value, text, setting.choices());
+          case SIZE -> parseSize(name, text, setting.maximum());
+          case NUMBER -> parseNumber(name, text, setting.maximum());
+          case NAME -> text.isEmpty() || text.equals(Setting.AUTO) ? Setting.AUTO : value.strip();
+        });
     return new Settings(changed);
   }
 
-  /** The value as text: a word in lower case, or a plain number of bytes. */
+  /** The value as text: a name, a word in lower case, or a plain number. */
   public String get(Setting setting) {
     return values.getOrDefault(setting, setting.defaultValue());
   }
 
   public long bytes(Setting setting) {
     return Long.parseLong(get(setting));
+  }
+
+  /** Empty if it is {@link Setting#AUTO}. */
+  public OptionalInt number(Setting setting) {
+    String text = get(setting);
+    return text.equals(Setting.AUTO) ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(text));
   }
 
   private static Setting named(String name) {
@@ -96,6 +103,23 @@ public final class Settings {
     }
     throw new IllegalArgumentException(
         name + " is not a setting; the settings are " + String.join(", ", known));
+  }
+
+  private static String parseChoice(String name, String value, String text, List<String> choices) {
+    if (!choices.contains(text)) {
+      throw new IllegalArgumentException(
+          name + " is '" + value + "', but must be one of " + String.join(", ", choices));
+    }
+    return text;
+  }
+
+  private static String parseNumber(String name, String text, long maximum) {
+    if (!text.equals(Setting.AUTO)
+        && !(text.matches("[0-9]{1,18}") && Long.parseLong(text) <= maximum)) {
+      throw new IllegalArgumentException(
+          name + " is '" + text + "', but must be auto or a number from 0 to " + maximum);
+    }
+    return text;
   }
 
   private static String parseSize(String name, String text, long maximum) {

@@ -1,6 +1,9 @@
 package io.verbena.spi;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves frames between ranks, reliably and in order per peer, and knows nothing of tags or
@@ -16,6 +19,9 @@ public interface Transport extends AutoCloseable {
     /** Its value of {@link Setting#TRANSPORT}. */
     String name();
 
+    /** Looks at this host, and leaves nothing open. */
+    Survey survey(Settings settings);
+
     /**
      * Opens this rank's end and publishes its address. The first link is asked for after a barrier.
      *
@@ -23,6 +29,24 @@ public interface Transport extends AutoCloseable {
      */
     Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox)
         throws IOException;
+  }
+
+  /**
+   * What a transport finds on this host.
+   *
+   * @param facts lines for people: versions, devices, limits
+   * @param obstacle why it cannot work here, and the remedy; null if it can
+   */
+  record Survey(List<String> facts, @Nullable String obstacle) {}
+
+  /** What memory is {@linkplain #expose exposed} for. */
+  enum Use {
+    /** Peers get from it, or this rank puts from it. It may be read-only. */
+    SOURCE,
+    /** Peers put to it, or this rank gets to it. */
+    SINK,
+    /** Peers get, put and do atomics, for a long time. */
+    WINDOW
   }
 
   /**
@@ -36,6 +60,17 @@ public interface Transport extends AutoCloseable {
   record Thresholds(int fragment, long eager, long exposedEager, long sharedCopy) {}
 
   Thresholds thresholds();
+
+  /**
+   * Whether it can link to that rank, judged from published addresses alone, so that both ends give
+   * the same answer. It is false if the peer has not opened this transport.
+   */
+  boolean reaches(int peer);
+
+  /** Whether its links do atomics. If so, it also gives a link from this rank to itself. */
+  default boolean hasAtomics() {
+    return false;
+  }
 
   /**
    * The link to another rank. It opens on first use and takes frames at once, or says "full".
@@ -55,8 +90,14 @@ public interface Transport extends AutoCloseable {
   /** Whether it holds work for {@link #poll} that would not end a sleep, such as held frames. */
   boolean needsPoll();
 
-  /** Lets peers read, or also write, a range until it is concealed. Gives a key or NO_KEY. */
-  default long expose(long address, long bytes, boolean writable) {
+  /**
+   * Makes a range usable by the gets and puts of peers and of this rank, until it is concealed.
+   *
+   * @param owner the program's segment that holds the range, whose scope stays open meanwhile; null
+   *     for memory of the {@link Heap}
+   * @return a key, or {@link #NO_KEY}, as when no more memory can be locked
+   */
+  default long expose(long address, long bytes, @Nullable MemorySegment owner, Use use) {
     return NO_KEY;
   }
 
@@ -72,7 +113,16 @@ public interface Transport extends AutoCloseable {
   /** Ends the current sleep, or the one that was prepared. Any thread may call. */
   void wake();
 
-  /** Frees everything. No sleep is in progress, and no rank needs more from this one. */
+  /**
+   * Called once, when the rank finishes or fails. No poll follows, and after it no device touches
+   * memory for a get or put of this rank's. Keys are still concealed afterwards.
+   */
+  default void halt() {}
+
+  /**
+   * Frees everything, promptly even if peers are dead. No sleep is in progress, and no rank needs
+   * more from this one.
+   */
   @Override
   void close();
 }

@@ -70,6 +70,10 @@ final class Switchboard implements AutoCloseable {
     selector.wakeup();
   }
 
+  boolean knows(int peer) {
+    return job.get(peer, ADDRESS_KEY) != null;
+  }
+
   @Nullable Outcome nextOutcome() {
     return outcomes.poll();
   }

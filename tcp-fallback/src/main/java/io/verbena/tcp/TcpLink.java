@@ -87,6 +87,11 @@ final class TcpLink implements Link {
     lastFlush = System.nanoTime();
   }
 
+  @Override
+  public void defer() {
+    held = true;
+  }
+
   private void writeUnlessBlocked() {
     if (!blocked) {
       write(Long.MAX_VALUE);
@@ -108,12 +113,13 @@ final class TcpLink implements Link {
   }
 
   @Override
-  public boolean canPut(long key) {
+  public boolean canPut(long key, long localKey) {
     return key != Transport.NO_KEY;
   }
 
   @Override
-  public void put(long key, long remote, long local, long bytes, Completion completion) {
+  public void put(
+      long key, long remote, long localKey, long local, long bytes, Completion completion) {
     outbound.put(key, remote, local, bytes, completion);
     writeUnlessBlocked();
   }

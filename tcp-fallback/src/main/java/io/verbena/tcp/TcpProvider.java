@@ -6,6 +6,7 @@ import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
+import java.util.List;
 
 /** Offers the TCP transport, which needs only the JDK. Any thread may call. */
 public final class TcpProvider implements Transport.Provider {
@@ -15,6 +16,11 @@ public final class TcpProvider implements Transport.Provider {
   @Override
   public String name() {
     return "tcp";
+  }
+
+  @Override
+  public Transport.Survey survey(Settings settings) {
+    return new Transport.Survey(List.of("listens on loopback"), null);
   }
 
   @Override

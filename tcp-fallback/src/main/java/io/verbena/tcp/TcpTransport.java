@@ -8,6 +8,7 @@ import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
@@ -46,6 +47,11 @@ final class TcpTransport implements Transport {
   @Override
   public Thresholds thresholds() {
     return new Thresholds(Wire.FRAGMENT, EAGER, EAGER, Long.MAX_VALUE);
+  }
+
+  @Override
+  public boolean reaches(int peer) {
+    return switchboard.knows(peer);
   }
 
   @Override
@@ -122,8 +128,8 @@ final class TcpTransport implements Transport {
 
   /** Peers cannot get, so only what they may write is worth a key. */
   @Override
-  public long expose(long address, long bytes, boolean writable) {
-    return writable ? regions.add(address, bytes) : NO_KEY;
+  public long expose(long address, long bytes, @Nullable MemorySegment owner, Use use) {
+    return use != Use.SOURCE ? regions.add(address, bytes) : NO_KEY;
   }
 
   @Override

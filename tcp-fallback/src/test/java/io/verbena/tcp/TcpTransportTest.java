@@ -7,6 +7,7 @@ import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -95,8 +96,11 @@ class TcpTransportTest {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment ones = arena.allocate(64).fill((byte) 1);
       MemorySegment memory = arena.allocate(64);
-      long key = target.transport.expose(memory.address(), 32, true);
-      origin.transport.link(1).put(key, memory.address() + 1, ones.address(), 32, () -> {});
+      long key = target.transport.expose(memory.address(), 32, null, Transport.Use.SINK);
+      origin
+          .transport
+          .link(1)
+          .put(key, memory.address() + 1, Transport.NO_KEY, ones.address(), 32, () -> {});
       pollUntil(() -> !target.lost.isEmpty());
       assertThat(target.lost.getFirst()).contains("outside");
       assertThat(memory.mismatch(arena.allocate(64))).isEqualTo(-1);
