@@ -5,10 +5,13 @@ import io.verbena.spi.Memory;
 import java.lang.foreign.Arena;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A heap on the JDK's allocator, for systems without memory files. */
 final class PrivateHeap implements Heap {
   private final Map<Long, Arena> owners = new HashMap<>();
+  private final ResidentBlocks resident = new ResidentBlocks();
 
   @Override
   @SuppressWarnings("MustBeClosedChecker") // Closed when its block is freed.
@@ -17,19 +20,31 @@ final class PrivateHeap implements Heap {
     Arena owner = Arena.ofShared();
     long address = owner.allocate(size, PAGE).address();
     owners.put(address, owner);
-    return new Block(address, size, true);
+    return resident.add(new Block(address, size, true));
   }
 
   @Override
   public synchronized void free(Block block) {
     Arena owner = owners.remove(block.address());
     if (owner != null) {
+      resident.remove(block);
       owner.close();
     }
   }
 
   @Override
+  public @Nullable Block blockOf(long address, long bytes) {
+    return resident.holding(address, bytes);
+  }
+
+  @Override
+  public void watchDiscards(Consumer<Block> watcher) {
+    resident.watch(watcher);
+  }
+
+  @Override
   public synchronized void close() {
+    resident.removeAll();
     owners.values().forEach(Arena::close);
     owners.clear();
   }

@@ -8,6 +8,8 @@ import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayDeque;
 import java.util.Iterator;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A heap in one sparse memory file, which peers on this host map. The blocks freed last stay
@@ -26,6 +28,7 @@ public final class SharedHeap implements Heap {
   private final MemoryFile file = MemoryFile.create("verbena-heap");
   private final Extents extents = new Extents(file);
   private final FreeRuns free = new FreeRuns();
+  private final ResidentBlocks resident = new ResidentBlocks();
   private final ArrayDeque<Block> warm = new ArrayDeque<>();
   private long warmBytes;
   private long residentBytes;
@@ -94,7 +97,7 @@ public final class SharedHeap implements Heap {
     try {
       long address = extents.addressOf(offset);
       file.commit(offset, bytes);
-      return new Block(address, bytes, true);
+      return resident.add(new Block(address, bytes, true));
     } catch (UncheckedIOException e) {
       discard(offset, bytes);
       throw e;
@@ -120,6 +123,7 @@ public final class SharedHeap implements Heap {
   }
 
   private void discard(Block block) {
+    resident.remove(block);
     discard(offsetOf(block.address(), block.bytes()), block.bytes());
   }
 
@@ -130,9 +134,20 @@ public final class SharedHeap implements Heap {
   }
 
   @Override
+  public @Nullable Block blockOf(long address, long bytes) {
+    return resident.holding(address, bytes);
+  }
+
+  @Override
+  public void watchDiscards(Consumer<Block> watcher) {
+    resident.watch(watcher);
+  }
+
+  @Override
   public synchronized void close() {
     if (!closed) {
       closed = true;
+      resident.removeAll();
       extents.close();
     }
   }

@@ -1,5 +1,8 @@
 package io.verbena.spi;
 
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The pages behind a rank's arenas and pools. A transport may recognise them, and move them faster
  * than other memory. Any thread may call.
@@ -18,6 +21,16 @@ public interface Heap extends AutoCloseable {
   Block allocate(long bytes);
 
   void free(Block block);
+
+  /** The block that holds a range, or null if it is other memory. */
+  @Nullable Block blockOf(long address, long bytes);
+
+  /**
+   * Tells of each freed block just before its pages go back to the system. Until then a block keeps
+   * its pages and its bounds, even if it is allocated again. The watcher runs on the thread that
+   * frees, and must not block.
+   */
+  void watchDiscards(Consumer<Block> watcher);
 
   /** Frees every block. */
   @Override
