@@ -119,6 +119,27 @@ public interface Communicator {
    */
   Window allocateWindow(Datatype type, long count);
 
+  /**
+   * As {@link #allocateWindow}, but every rank can also load and store in every part. All ranks
+   * must be on one host.
+   */
+  Window allocateSharedWindow(Datatype type, long count);
+
+  /**
+   * Collectively makes a window over memory that the program has: a contiguous, writable span of an
+   * array, a buffer, or a segment whose arena is not confined. Closing the arena first is an error.
+   * Displacements count extents of the target's type.
+   */
+  default Window createWindow(Span memory) {
+    return createWindow(memory, memory.datatype().extent());
+  }
+
+  /** The same, with a displacement counting so many bytes. */
+  Window createWindow(Span memory, long displacementUnit);
+
+  /** Collectively makes a window that has no memory until some is {@link Window#attach}ed. */
+  Window createDynamicWindow();
+
   /** Ends every rank of the job, which exits with this code. */
   void abort(int exitCode);
 }

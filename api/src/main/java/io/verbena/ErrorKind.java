@@ -18,8 +18,10 @@ public enum ErrorKind {
   TRUNCATE,
   /** A one-sided access lies outside its window. */
   RANGE,
-  /** A one-sided access lies outside an epoch. */
+  /** A one-sided access lies outside an epoch, or epochs are opened and closed out of turn. */
   EPOCH,
+  /** A window is of the wrong flavor for the call, or cannot be made as asked. */
+  WINDOW,
   NO_MEMORY,
   /** A peer is gone, or the job was aborted. */
   PEER_LOST,

@@ -14,5 +14,9 @@ public enum Op {
   LOGICAL_XOR,
   BITWISE_AND,
   BITWISE_OR,
-  BITWISE_XOR
+  BITWISE_XOR,
+  /** Only for a {@link Window}: the target takes the origin's value. */
+  REPLACE,
+  /** Only for the fetching accesses of a {@link Window}: the target keeps its value. */
+  NO_OP
 }

@@ -2,7 +2,6 @@ package io.verbena.core;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbena.Datatype;
 import io.verbena.Element;
 import io.verbena.ErrorKind;
 import io.verbena.Op;
@@ -15,7 +14,6 @@ import io.verbena.core.pack.Reducer;
 import io.verbena.memreg.BufferPool;
 import io.verbena.spi.Memory;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class AllReduce extends Collective {
   private static final long PASS_BYTES = 512 << 10;
-  private static final List<Element> ELEMENTS = List.of(Element.values());
 
   private final Plans plans;
   private Span data = Span.empty();
@@ -58,24 +55,14 @@ final class AllReduce extends Collective {
           mask == result.datatype().elementMask() ? ErrorKind.COUNT : ErrorKind.TYPE,
           "the data is " + data + ", but the result is " + result);
     }
-    element = mask == 0 ? Element.INT : ELEMENTS.get(Integer.numberOfTrailingZeros(mask));
-    if (mask != 0 && !isDefinedOn(data.datatype())) {
+    element = mask == 0 ? Element.INT : Reducer.elementOf(mask);
+    if (mask == 0 ? !Reducer.supports(op, element) : !Reducer.supports(op, data.datatype())) {
       throw refuse(ErrorKind.OP, op + " is not defined on " + data.datatype());
     }
     if (data.shapeOrigin() != result.shapeOrigin()) {
       require(Checks.apart(data, result));
     }
     return this;
-  }
-
-  private boolean isDefinedOn(Datatype type) {
-    if (type.consistsOf(Datatype.FLOAT_COMPLEX) || type.consistsOf(Datatype.DOUBLE_COMPLEX)) {
-      return op == Op.SUM;
-    }
-    return type.elementMask() == element.mask()
-        && !type.consistsOf(Datatype.INT_INT)
-        && !type.consistsOf(Datatype.PACKED)
-        && Reducer.supports(op, element);
   }
 
   @Override
@@ -91,7 +78,7 @@ final class AllReduce extends Collective {
     filled = inPlace != 0 && inPlace == data.contiguousAddress();
     if (mustStage(data) || mustStage(result)) {
       BufferPool.Buffer stage = engine.borrow(data.bytes(), this);
-      landingFor(result).holdAll(stage);
+      landingFor(result).hold(stage, result.bytes());
       inPlace = stage.address();
       filled = true;
       Packer.pack(data, 0, inPlace, data.bytes());

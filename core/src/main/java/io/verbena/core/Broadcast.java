@@ -53,7 +53,7 @@ final class Broadcast extends Collective {
         copy = stage;
         Packer.pack(buffer, 0, staged, buffer.bytes());
       } else {
-        landingFor(buffer).holdAll(stage);
+        landingFor(buffer).hold(stage, buffer.bytes());
       }
     }
   }

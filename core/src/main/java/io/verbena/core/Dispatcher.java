@@ -78,7 +78,13 @@ final class Dispatcher implements Inbox {
       case Frames.DATA -> receiveOf(header).onFragment(payload, fragmentBytes);
       case Frames.PLACED -> receiveOf(header).settle(first);
       case Frames.TAKEN -> sendOf(header).settle(first);
-      default -> onRareFrame(peer, header, frame);
+      default -> {
+        if (Frames.kind(header) >= Frames.FIRST_OF_WINDOWS) {
+          engine.windows.onFrame(peer, header, frame, bytes);
+        } else {
+          onRareFrame(peer, header, frame);
+        }
+      }
     }
   }
 
@@ -88,11 +94,6 @@ final class Dispatcher implements Inbox {
       case Frames.WITHDRAWN -> sendOf(header).completeCancelled();
       case Frames.THROTTLE -> peer.setThrottled(true);
       case Frames.RESUME -> peer.setThrottled(false);
-      case Frames.PUT, Frames.GET ->
-          engine
-              .windows
-              .get(Frames.context(header))
-              .serve(peer, header, word(frame, 1), word(frame, 2));
       default -> onPeerLost(peer.rank, "it sent a frame of unknown kind " + Frames.kind(header));
     }
   }

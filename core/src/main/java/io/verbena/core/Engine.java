@@ -7,7 +7,6 @@ import io.verbena.spi.Link;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
-import io.verbena.spi.Transport;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +23,11 @@ final class Engine {
   /** A rank that only sends polls after so much, to hear if it is throttled. */
   private static final long SENT_PER_POLL = 256 << 10;
 
+  /** A rank that only works on mapped windows polls after so many calls. */
+  static final int DIRECT_PER_POLL = 128;
+
   private static final int WATCHES_PER_POLL = 64;
+  private static final int POLLS_PER_YIELD = 8;
 
   /** Stands in for a link that could not be opened, until the engine has gone down. */
   private static final Link DEAD_LINK =
@@ -46,23 +49,14 @@ final class Engine {
   final EngineLock lock = new EngineLock(helper::onProgramLeaving);
   final InFlight inFlight = new InFlight();
   final Lifetimes lifetimes = new Lifetimes(this);
-  final Windows windows = new Windows();
+  final Windows windows = new Windows(this);
   final Waiting waiting;
   final RequestSets requestSets = new RequestSets(this);
   final Heap heap;
   final BufferPool pool;
   final Unexpected unexpected;
   final BufferedSends bufferedSends;
-  final Transport transport;
-
-  final int fragment;
-
-  /** Smaller, so that the peer starts copying a short message sooner. */
-  final int eagerFragment;
-
-  final long eagerLimit;
-  final long exposedEagerLimit;
-  final long sharedCopyFrom;
+  final Routes routes;
 
   /** Once set, every operation has completed and none can start. */
   @Nullable Fault downBecause;
@@ -70,6 +64,7 @@ final class Engine {
   /** Counts what chores get done, so that waiters can tell progress from a stall. */
   int moved;
 
+  private final long chosenEagerLimit;
   private final @Nullable Peer[] peers;
   private @Nullable Matcher[] matchers = {new Matcher(), new Matcher()};
   private final Dispatcher dispatcher = new Dispatcher(this);
@@ -80,6 +75,7 @@ final class Engine {
   private @Nullable Fault breakdown;
   private boolean hasChores;
   private long sentSincePoll;
+  private int directSincePoll;
 
   Engine(ProcessManager job, Settings settings, Heap heap) {
     rank = job.rank();
@@ -90,14 +86,8 @@ final class Engine {
     pool = new BufferPool(heap);
     unexpected = new Unexpected(this, settings.bytes(Setting.UNEXPECTED_LIMIT));
     bufferedSends = new BufferedSends(this, settings.bytes(Setting.BUFFER_LIMIT));
-    transport = Transports.open(job, settings, heap, dispatcher);
-    Transport.Thresholds thresholds = transport.thresholds();
-    long chosenLimit = settings.bytes(Setting.EAGER_LIMIT);
-    fragment = thresholds.fragment();
-    eagerFragment = fragment / 2;
-    eagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.eager();
-    exposedEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.exposedEager();
-    sharedCopyFrom = thresholds.sharedCopy();
+    chosenEagerLimit = settings.bytes(Setting.EAGER_LIMIT);
+    routes = new Routes(job, settings, heap, dispatcher);
   }
 
   Peer peer(int peerRank) {
@@ -106,14 +96,16 @@ final class Engine {
   }
 
   private Peer connect(int peerRank) {
+    Route route = null;
     Link link;
     try {
-      link = peerRank == rank ? openLoopback() : transport.link(peerRank);
+      route = peerRank == rank ? null : routes.to(peerRank);
+      link = route == null ? openLoopback() : route.transport().link(peerRank);
     } catch (UncheckedIOException e) {
       dispatcher.onPeerLost(peerRank, String.valueOf(e.getMessage()));
       link = DEAD_LINK;
     }
-    Peer peer = new Peer(this, peerRank, link);
+    Peer peer = new Peer(this, peerRank, route, link, chosenEagerLimit);
     peers[peerRank] = peer;
     return peer;
   }
@@ -160,7 +152,7 @@ final class Engine {
     polls.setOpaque(polls.getPlain() + 1);
     int work;
     try {
-      work = transport.poll(budget);
+      work = routes.poll(budget);
       if (hasChores) {
         work += doChores();
       }
@@ -228,6 +220,26 @@ final class Engine {
   }
 
   /**
+   * Called after work on mapped memory, which needs no poll. The program may well be spinning on
+   * such calls for something that another rank needs this one's engine, or its core, to do.
+   */
+  void afterDirectAccess(int weight) {
+    if ((directSincePoll += weight) >= DIRECT_PER_POLL) {
+      relieve();
+    }
+  }
+
+  private void relieve() {
+    directSincePoll = 0;
+    progress(BATCH);
+    if (waiting.isCrowded() && pollsSoFar() % POLLS_PER_YIELD == 0) {
+      lock.exit();
+      Thread.yield();
+      lock.enter();
+    }
+  }
+
+  /**
    * Whether a waiter may spin on one link, neglecting the others. Now and then it says no, so that
    * they are polled all the same.
    */
@@ -243,13 +255,13 @@ final class Engine {
 
   /** Called as the program turns to waiting, which ends any burst of sends. */
   void releaseHeldFrames() {
-    if (transport.needsPoll()) {
+    if (routes.needsPoll()) {
       progress(0);
     }
   }
 
   boolean hasWorkAtHand() {
-    return downBecause == null && (hasChores || transport.needsPoll());
+    return downBecause == null && (hasChores || routes.needsPoll());
   }
 
   /** May be read without the lock. */
@@ -281,7 +293,7 @@ final class Engine {
       return;
     }
     downBecause = cause;
-    transport.halt();
+    routes.halt();
     for (Operation operation : pendingOperations()) {
       if (operation.isPending()) {
         operation.fail(cause);

@@ -25,7 +25,7 @@ record Fault(ErrorKind kind, String cause, @Nullable Throwable origin) {
         .orElse("");
   }
 
-  private static boolean isInProgram(StackWalker.StackFrame frame) {
+  static boolean isInProgram(StackWalker.StackFrame frame) {
     Class<?> type = frame.getDeclaringClass();
     return type.getClassLoader() != null && !LIBRARY_PACKAGES.contains(type.getPackageName());
   }

@@ -46,18 +46,13 @@ final class Frames {
 
   static final int RESUME = 12;
 
-  /** The next message on this window's context belongs in the window: offset, length. */
-  static final int PUT = 13;
-
-  /** Asks for a message with this part of the window: offset, length. */
-  static final int GET = 14;
+  /** This kind and the higher ones are for a window: see {@link WindowFrames}. */
+  static final int FIRST_OF_WINDOWS = 13;
 
   static final int HEADER = Long.BYTES;
 
   /** Where the payload of a fragment starts. On shared memory that is the start of a cache line. */
   static final int FRAGMENT_PAYLOAD = Link.HEADER_ROOM;
-
-  static final int MAX_CONTEXT = 0xffff;
 
   private Frames() {}
 

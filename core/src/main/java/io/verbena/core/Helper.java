@@ -38,7 +38,7 @@ final class Helper implements Runnable {
   void onProgramLeaving() {
     if (asleep && (engine.lock.isBiased() || engine.hasWorkAtHand())) {
       asleep = false;
-      engine.transport.wake();
+      engine.routes.wake();
     }
   }
 
@@ -46,7 +46,7 @@ final class Helper implements Runnable {
   void stop() {
     stopped = true;
     LockSupport.unpark(thread);
-    engine.transport.wake();
+    engine.routes.wake();
     Threads.join(thread);
   }
 
@@ -82,7 +82,7 @@ final class Helper implements Runnable {
         if (engine.progress(Engine.BATCH) > 0) {
           lingerUntil = System.nanoTime() + (engine.waiting.isCrowded() ? 0 : LINGER_NANOS);
         } else if (!programIsBack && System.nanoTime() - lingerUntil >= 0) {
-          engine.transport.prepareSleep();
+          engine.routes.prepareSleep();
           sleep = engine.progress(Engine.BATCH) == 0 && engine.downBecause == null;
           asleep = sleep;
         }
@@ -91,7 +91,7 @@ final class Helper implements Runnable {
         engine.lock.exitInBackground();
       }
       if (sleep) {
-        engine.transport.sleep();
+        engine.routes.sleep();
         asleep = false;
       } else if (engine.lock.isWanted()) {
         Thread.yield();

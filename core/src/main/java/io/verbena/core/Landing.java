@@ -37,10 +37,10 @@ final class Landing {
   }
 
   /** Takes over a buffer that will hold the whole result. */
-  void holdAll(BufferPool.Buffer buffer) {
+  void hold(BufferPool.Buffer buffer, long bytes) {
     held = buffer;
     heldFrom = 0;
-    heldTo = target.bytes();
+    heldTo = bytes;
   }
 
   /** Takes the next bytes of a message of that length. */

@@ -157,6 +157,11 @@ final class Lifetimes {
     return null;
   }
 
+  /** Whether a span that was just found valid lies in one of the library's arenas. */
+  boolean isOwn(Span span) {
+    return recentOwn != null && span.closeableScope() == recentOwn;
+  }
+
   boolean isConfined(Span span) {
     MemorySegment.Scope scope = span.closeableScope();
     return scope != null && scope != recentOwn && isConfined(requireNonNull(span.nativeSegment()));
@@ -175,7 +180,11 @@ final class Lifetimes {
     engine.lock.enter();
     try {
       if (watches.remove(scope) != null) {
+        MpiException underWindow = engine.windows.withdrawMemoryOf(scope);
         settleOperationsOn(scope);
+        if (underWindow != null) {
+          throw underWindow;
+        }
       }
     } finally {
       engine.lock.exit();

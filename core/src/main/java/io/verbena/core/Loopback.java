@@ -3,9 +3,13 @@ package io.verbena.core;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
+import io.verbena.spi.Transport;
 
 /** A rank's link to itself: frames in a row, each after its length. All memory counts as mapped. */
 final class Loopback implements Link {
+  static final Transport.Thresholds THRESHOLDS =
+      new Transport.Thresholds(16 << 10, 64 << 10, 64 << 10, Long.MAX_VALUE);
+
   private final Engine engine;
   private final long start;
   private final long limit;
@@ -15,7 +19,7 @@ final class Loopback implements Link {
 
   Loopback(Engine engine) {
     this.engine = engine;
-    long capacity = 2L * (engine.fragment + HEADER_ROOM + Long.BYTES);
+    long capacity = 2L * (THRESHOLDS.fragment() + HEADER_ROOM + Long.BYTES);
     start = engine.heap.allocate(capacity).address();
     limit = start + capacity;
     read = start;

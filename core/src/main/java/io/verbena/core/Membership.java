@@ -35,7 +35,7 @@ final class Membership implements Job {
   }
 
   void join() {
-    job.barrier();
+    engine.routes.join();
     engine.helper.start();
     job.bindCallingThread();
   }
@@ -80,9 +80,9 @@ final class Membership implements Job {
     }
     engine.helper.stop();
     engine.lock.enter();
+    engine.windows.abandonAll();
     List<Arena> arenas = engine.lifetimes.openArenas();
     engine.lock.exit();
-    engine.transport.close();
     boolean allClosed = true;
     for (Arena arena : arenas) {
       try {
@@ -91,6 +91,8 @@ final class Membership implements Job {
         allClosed &= !arena.scope().isAlive();
       }
     }
+    // Only now, since a window's segments may lie in a mapping of a peer's heap.
+    engine.routes.close();
     // A segment that the program can still reach must stay mapped.
     if (allClosed) {
       engine.heap.close();

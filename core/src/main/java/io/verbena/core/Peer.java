@@ -2,8 +2,11 @@ package io.verbena.core;
 
 import io.verbena.Span;
 import io.verbena.core.pack.Packer;
+import io.verbena.memreg.BufferPool;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
+import io.verbena.spi.Transport;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +21,30 @@ final class Peer extends Node {
     int count;
   }
 
+  /** A whole frame that found the link full. */
+  private static final class Parcel extends Node {
+    final BufferPool.Buffer frame;
+    final int bytes;
+
+    Parcel(BufferPool.Buffer frame, int bytes) {
+      this.frame = frame;
+      this.bytes = bytes;
+    }
+  }
+
   final int rank;
   final Link link;
+
+  /** Null for this rank itself. */
+  final @Nullable Route route;
+
+  final int fragment;
+
+  /** Smaller, so that the peer starts copying a short message sooner. */
+  final int eagerFragment;
+
+  final long exposedEagerLimit;
+  final long sharedCopyFrom;
 
   /** The largest eager message; negative while the peer throttles this rank. */
   long eagerLimit;
@@ -36,20 +61,43 @@ final class Peer extends Node {
   long assembled;
 
   private final Engine engine;
+  private final long usualEagerLimit;
   private final Fifo<Node> backlog = new Fifo<>();
   private final Fifo<Send> streams = new Fifo<>();
   private final Spares<Note> spareNotes = new Spares<>();
 
-  Peer(Engine engine, int rank, Link link) {
+  /**
+   * @param chosenLimit the setting for the largest eager message, or zero
+   */
+  Peer(Engine engine, int rank, @Nullable Route route, Link link, long chosenLimit) {
     this.engine = engine;
     this.rank = rank;
+    this.route = route;
     this.link = link;
+    Transport.Thresholds thresholds =
+        route == null ? Loopback.THRESHOLDS : route.transport().thresholds();
+    fragment = thresholds.fragment();
+    eagerFragment = fragment / 2;
+    usualEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.eager();
+    exposedEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.exposedEager();
+    sharedCopyFrom = thresholds.sharedCopy();
     setThrottled(false);
   }
 
   void setThrottled(boolean throttled) {
-    eagerLimit = throttled ? -1 : engine.eagerLimit;
-    wholeLimit = Math.min(eagerLimit, engine.eagerFragment);
+    eagerLimit = throttled ? -1 : usualEagerLimit;
+    wholeLimit = Math.min(eagerLimit, eagerFragment);
+  }
+
+  /** As {@link Transport#expose}, on the transport that reaches this peer. */
+  long expose(long address, long bytes, @Nullable MemorySegment owner, Transport.Use use) {
+    return route == null ? Transport.NO_KEY : route.transport().expose(address, bytes, owner, use);
+  }
+
+  void conceal(long key) {
+    if (route != null && key != Transport.NO_KEY) {
+      route.transport().conceal(key);
+    }
   }
 
   /** The fast path: sends a small message at once, with no operation, if nothing is in the way. */
@@ -135,6 +183,25 @@ final class Peer extends Node {
     engine.schedule(this);
   }
 
+  /** Room for a frame that cannot wait: in the link, or else in the backlog. Then dispatch it. */
+  long reserve(int bytes) {
+    long frame = backlog.isEmpty() ? link.claim(bytes) : Link.FULL;
+    if (frame != Link.FULL) {
+      return frame;
+    }
+    Parcel parcel = new Parcel(engine.pool.take(bytes), bytes);
+    backlog.add(parcel);
+    engine.schedule(this);
+    return parcel.frame.address();
+  }
+
+  void dispatch() {
+    if (backlog.isEmpty()) {
+      link.commit();
+      link.flush(true);
+    }
+  }
+
   /** Writes a frame of two words, or else of six. Gives false if the link is full. */
   boolean write(int words, long header, long a, long b, long c, long d, long e) {
     long frame = link.claim((words == 2 ? 2 : 6) * Long.BYTES);
@@ -175,6 +242,9 @@ final class Peer extends Node {
     if (first instanceof Send send) {
       return send.open(this);
     }
+    if (first instanceof Parcel parcel) {
+      return pushParcel(parcel);
+    }
     Note note = (Note) first;
     long[] words = note.words;
     if (!write(note.count, words[0], words[1], words[2], words[3], words[4], words[5])) {
@@ -182,6 +252,18 @@ final class Peer extends Node {
     }
     backlog.remove(note);
     spareNotes.give(note);
+    return true;
+  }
+
+  private boolean pushParcel(Parcel parcel) {
+    long frame = link.claim(parcel.bytes);
+    if (frame == Link.FULL) {
+      return false;
+    }
+    Memory.copy(parcel.frame.address(), frame, parcel.bytes);
+    link.commit();
+    backlog.remove(parcel);
+    engine.pool.release(parcel.frame);
     return true;
   }
 }

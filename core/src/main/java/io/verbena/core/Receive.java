@@ -84,7 +84,7 @@ final class Receive extends Transfer implements Link.Completion {
     if (landing != null) {
       landing.write(at, from, count, length);
     } else if (span != null) {
-      Packer.unpack(span, at, from, count);
+      Packer.unpack(span, start + at, from, count);
     } else {
       Memory.copy(from, address + at, count);
     }
@@ -170,10 +170,10 @@ final class Receive extends Transfer implements Link.Completion {
     this.sendId = sendId;
     long mapped = remote == 0 ? 0 : peer.link.map(remoteKey, remote);
     if (address != 0 && isWorthExposing(peer, mapped, remote)) {
-      key = engine.transport.expose(address, length, segment(), Transport.Use.SINK);
+      key = peer.expose(address, length, segment(), Transport.Use.SINK);
     }
     boolean reachable = mapped != 0 || (address != 0 && peer.link.canGet(remoteKey, key));
-    boolean shared = key != Transport.NO_KEY && length >= engine.sharedCopyFrom;
+    boolean shared = key != Transport.NO_KEY && length >= peer.sharedCopyFrom;
     takenBytes = !reachable ? 0 : shared ? ownHalf(peer) : length;
     // The lower rank always copies the front, so data that goes back and forth keeps its cache.
     long takenFrom = engine.rank < peer.rank ? 0 : length - takenBytes;
@@ -193,7 +193,7 @@ final class Receive extends Transfer implements Link.Completion {
 
   /** A sender whose data has no address can only use a mapping, and a key may cost much. */
   private boolean isWorthExposing(Peer peer, long mapped, long remote) {
-    return mapped != 0 ? length >= engine.sharedCopyFrom : remote != 0 || peer.link.canMap();
+    return mapped != 0 ? length >= peer.sharedCopyFrom : remote != 0 || peer.link.canMap();
   }
 
   private long ownHalf(Peer peer) {
@@ -203,8 +203,13 @@ final class Receive extends Transfer implements Link.Completion {
 
   @Override
   public void onCopied() {
-    engine.peer(sender).tell(Frames.header(Frames.TAKEN, sendId), takenBytes);
+    partner().tell(Frames.header(Frames.TAKEN, sendId), takenBytes);
     settle(takenBytes);
+  }
+
+  @Override
+  Peer partner() {
+    return engine.peer(sender);
   }
 
   @Override

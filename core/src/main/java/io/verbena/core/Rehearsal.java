@@ -56,6 +56,11 @@ public final class Rehearsal {
       }
       window.fence();
       window.put(Span.of(memory), peer, 0);
+      window.fence();
+      try (var _ = window.lockAll()) {
+        window.accumulate(Span.of(new double[1]), peer, 0, Op.SUM);
+        window.flush(peer);
+      }
     }
     // Long enough for the other rank to park.
     if (world.rank() == 0) {

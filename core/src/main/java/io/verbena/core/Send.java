@@ -62,7 +62,7 @@ final class Send extends Transfer implements Link.Completion {
 
   private void read(long from, long to, long length) {
     if (span != null && copy == null) {
-      Packer.pack(span, from, to, length);
+      Packer.pack(span, start + from, to, length);
     } else {
       Memory.copy(address + from, to, length);
     }
@@ -117,14 +117,12 @@ final class Send extends Transfer implements Link.Completion {
     if (bytes <= to.wholeLimit) {
       return sendWhole(to, Frames.EAGER, 0);
     }
-    return (bytes > engine.exposedEagerLimit && expose()) ? offer(to) : sendFragments(to);
+    return (bytes > to.exposedEagerLimit && expose(to)) ? offer(to) : sendFragments(to);
   }
 
-  private boolean expose() {
+  private boolean expose(Peer to) {
     if (address != 0 && key == Transport.NO_KEY) {
-      key =
-          engine.transport.expose(
-              address, bytes, copy == null ? segment() : null, Transport.Use.SOURCE);
+      key = to.expose(address, bytes, copy == null ? segment() : null, Transport.Use.SOURCE);
     }
     return key != Transport.NO_KEY;
   }
@@ -152,7 +150,7 @@ final class Send extends Transfer implements Link.Completion {
   private boolean sendFragments(Peer to) {
     while (position < bytes) {
       long header = position == 0 ? envelope | Frames.EAGER_FIRST : Frames.EAGER_NEXT;
-      if (!sendFragment(to, header, bytes, engine.eagerFragment)) {
+      if (!sendFragment(to, header, bytes, to.eagerFragment)) {
         return false;
       }
     }
@@ -177,7 +175,7 @@ final class Send extends Transfer implements Link.Completion {
   }
 
   private boolean offer(Peer to) {
-    expose();
+    expose(to);
     if (!to.write(5, envelope | Frames.OFFER, enlist(), bytes, key, address, 0)) {
       return false;
     }
@@ -218,18 +216,23 @@ final class Send extends Transfer implements Link.Completion {
 
   /** Writes more of the requested range. Gives true once all of it is out. */
   boolean stream(Peer to) {
-    long start = position;
+    long first = position;
     long header = Frames.header(Frames.DATA, receiveId);
     int left = STREAM_BURST;
-    while (left > 0 && position < end && sendFragment(to, header, end, engine.fragment)) {
+    while (left > 0 && position < end && sendFragment(to, header, end, to.fragment)) {
       left--;
     }
     boolean finished = position == end;
     if (finished) {
       leaveQueue();
     }
-    settle(position - start);
+    settle(position - first);
     return finished;
+  }
+
+  @Override
+  Peer partner() {
+    return requireNonNull(peer);
   }
 
   @Override

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 abstract class Transfer extends Operation {
   @Nullable Span span;
 
+  /** How many of the span's bytes come before the data. */
+  long start;
+
   /** Where the data lies if it is one run of native memory, and otherwise zero. */
   long address;
 
@@ -32,6 +35,17 @@ abstract class Transfer extends Operation {
     address = data.contiguousAddress();
     bytes = data.bytes();
   }
+
+  /** Part of a span. A transfer that is reused keeps to this form, which sets {@link #start}. */
+  final void over(Span data, long from, long length) {
+    over(data);
+    start = from;
+    address += address == 0 ? 0 : from;
+    bytes = length;
+  }
+
+  /** The other end, once it is known. */
+  abstract Peer partner();
 
   final void over(long plainAddress, long plainBytes) {
     span = null;
@@ -63,7 +77,7 @@ abstract class Transfer extends Operation {
   @Override
   void cleanUp() {
     if (key != Transport.NO_KEY) {
-      engine.transport.conceal(key);
+      partner().conceal(key);
       key = Transport.NO_KEY;
     }
   }

@@ -1,33 +1,137 @@
 package io.verbena.core;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.BitSet;
+import io.verbena.ErrorKind;
+import io.verbena.MpiException;
+import io.verbena.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.agrona.collections.Int2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** The open windows, by context. Ranks open and close them in one order, so they agree on it. */
+/** A rank's open windows by id, and what they share. Ranks make them in one order, so ids agree. */
 final class Windows {
-  private static final int FIRST_CONTEXT = World.COLLECTIVES + 1;
+  static final long SCRATCH_BYTES = 32 << 10;
 
-  private final BitSet used = new BitSet();
-  private final Int2ObjectHashMap<FenceWindow> byContext = new Int2ObjectHashMap<>();
+  private final Engine engine;
+  private final Int2ObjectHashMap<CoreWindow> open = new Int2ObjectHashMap<>();
+  private final Spares<Send> sends = new Spares<>();
+  private final Spares<Receive> receives = new Spares<>();
+  private int made;
+  private long scratch;
 
-  /** May be past {@link Frames#MAX_CONTEXT}. */
-  int freeContext() {
-    return used.nextClearBit(FIRST_CONTEXT);
+  Windows(Engine engine) {
+    this.engine = engine;
   }
 
-  void add(int context, FenceWindow window) {
-    used.set(context);
-    byContext.put(context, window);
+  int nextId() {
+    return made++;
   }
 
-  FenceWindow get(int context) {
-    return requireNonNull(byContext.get(context));
+  /** Takes the scratch space now, when a shortage can still be reported. */
+  void prepare() {
+    if (scratch == 0) {
+      scratch = engine.heap.allocate(SCRATCH_BYTES).address();
+    }
   }
 
-  void remove(int context) {
-    used.clear(context);
-    byContext.remove(context);
+  /** Native memory for use while the lock is held without a break. */
+  long scratch() {
+    return scratch;
+  }
+
+  void add(int id, CoreWindow window) {
+    open.put(id, window);
+  }
+
+  void remove(int id) {
+    open.remove(id);
+  }
+
+  /** For the windows that the program has left open at the end of the job. */
+  void abandonAll() {
+    open.values().forEach(CoreWindow::conceal);
+    open.clear();
+  }
+
+  Send sendTo(int rank, int context) {
+    Send send = sends.take();
+    send = send != null ? send : new Send(engine);
+    // Withdrawing one end would pair the other with the next access.
+    send.mustFinish = true;
+    return send.aim(rank, Frames.envelope(context, 0, Checks.UNTYPED));
+  }
+
+  Receive receiveFrom(int rank, int context) {
+    Receive receive = receives.take();
+    receive = receive != null ? receive : new Receive(engine);
+    receive.mustFinish = true;
+    return receive.aim(engine.matcher(context), rank, 0, Checks.UNTYPED);
+  }
+
+  void recycle(Transfer transfer) {
+    transfer.forget();
+    if (transfer instanceof Send send) {
+      sends.give(send);
+    } else {
+      receives.give((Receive) transfer);
+    }
+  }
+
+  /** Takes a closing arena's memory out of all windows, and gives the mistake if it was in one. */
+  @Nullable MpiException withdrawMemoryOf(MemorySegment.Scope scope) {
+    boolean found = false;
+    for (CoreWindow window : List.copyOf(open.values())) {
+      found |= window.holdsProgramMemory() && window.attachments.withdrawMemoryOf(scope);
+    }
+    return found && engine.downBecause == null
+        ? new Fault(ErrorKind.BUFFER, "the arena was closed while a window had its memory")
+            .inCall(engine.rank, "Arena.close()")
+        : null;
+  }
+
+  void onFrame(Peer peer, long header, long frame, int bytes) {
+    int kind = Frames.kind(header);
+    if (kind == WindowFrames.ANSWER) {
+      ((Access) engine.inFlight.get(Frames.id(header)))
+          .onAnswer(frame + Frames.HEADER, bytes - Frames.HEADER);
+      return;
+    }
+    CoreWindow window = open.get(Frames.id(header));
+    if (window != null && kind <= WindowFrames.SWAP) {
+      window.server.serveAccess(peer, header, frame, bytes);
+    } else if (window != null) {
+      onControlFrame(window, peer, kind, frame);
+    } else if (kind == WindowFrames.REVOKE) {
+      WindowFrames.answerEmpty(peer, (int) word(frame, 1));
+    } else {
+      engine.breakDown(new Fault(ErrorKind.CLOSED, "rank " + peer.rank + " used a closed window"));
+    }
+  }
+
+  private void onControlFrame(CoreWindow window, Peer peer, int kind, long frame) {
+    WindowServer server = window.server;
+    int answerId = (int) word(frame, 1);
+    switch (kind) {
+      case WindowFrames.PUT_MESSAGE, WindowFrames.GET_MESSAGE ->
+          server.serveMessage(
+              peer, kind == WindowFrames.PUT_MESSAGE, word(frame, 1), word(frame, 2));
+      case WindowFrames.ADD_TO_LOCK ->
+          server.addToLock(peer, answerId, word(frame, 2), word(frame, 3));
+      case WindowFrames.LOOK_UP -> server.lookUp(peer, answerId, word(frame, 2));
+      case WindowFrames.REVOKE -> server.revoke(peer, answerId, word(frame, 2));
+      case WindowFrames.POSTED -> window.epochs.onPosted(peer.rank);
+      case WindowFrames.COMPLETED -> window.epochs.onCompleted();
+      case WindowFrames.ASK_FOR_PROCESSORS -> window.atomics.onAsked(peer, answerId);
+      case WindowFrames.STOP_DEVICE -> window.atomics.onStop(peer, answerId);
+      default ->
+          engine.breakDown(
+              new Fault(
+                  ErrorKind.PEER_LOST,
+                  "rank " + peer.rank + " sent a frame of unknown kind " + kind));
+    }
+  }
+
+  private static long word(long frame, int index) {
+    return Memory.getLong(Frames.word(frame, index));
   }
 }

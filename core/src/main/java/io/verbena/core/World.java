@@ -26,6 +26,11 @@ final class World implements Communicator {
   static final int MESSAGES = 0;
   static final int COLLECTIVES = 1;
 
+  /** The data of large puts, and of large gets, matched by their order alone. */
+  static final int PUTS = 2;
+
+  static final int GETS = 3;
+
   /** Ranks may start persistent collectives in any order, so those have tags of their own. */
   private static final int PERSISTENT_TAGS = 1 << 30;
 
@@ -380,7 +385,22 @@ final class World implements Communicator {
 
   @Override
   public Window allocateWindow(Datatype type, long count) {
-    return FenceWindow.allocate(this, type, count);
+    return WindowMaker.allocate(this, type, count);
+  }
+
+  @Override
+  public Window allocateSharedWindow(Datatype type, long count) {
+    return WindowMaker.allocateShared(this, type, count);
+  }
+
+  @Override
+  public Window createWindow(Span memory, long displacementUnit) {
+    return WindowMaker.create(this, memory, displacementUnit);
+  }
+
+  @Override
+  public Window createDynamicWindow() {
+    return WindowMaker.createDynamic(this);
   }
 
   @Override

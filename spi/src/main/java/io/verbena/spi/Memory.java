@@ -48,6 +48,10 @@ public final class Memory {
     return (int) INT.getAndSet(ALL, address, value);
   }
 
+  public static void putIntRelease(long address, int value) {
+    INT.setRelease(ALL, address, value);
+  }
+
   public static long getLongAcquire(long address) {
     return (long) LONG.getAcquire(ALL, address);
   }

@@ -18,6 +18,9 @@ import java.util.SplittableRandom;
  */
 record ReductionModel(Datatype element, Op op, int ranks, int count) {
   static boolean isDefined(Op op, Datatype element) {
+    if (op == Op.REPLACE || op == Op.NO_OP) {
+      return false;
+    }
     if (element.equals(BOOLEAN)) {
       return isLogical(op);
     }
@@ -80,6 +83,7 @@ record ReductionModel(Datatype element, Op op, int ranks, int count) {
       case BITWISE_AND -> left & right;
       case BITWISE_OR -> left | right;
       case BITWISE_XOR -> left ^ right;
+      case REPLACE, NO_OP -> throw new IllegalArgumentException(op + " reduces nothing");
     };
   }
 

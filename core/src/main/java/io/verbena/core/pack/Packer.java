@@ -61,6 +61,16 @@ public final class Packer {
     }
   }
 
+  /** As {@link #pack}, from native memory of that shape, whose first packed byte is at origin. */
+  public static void gather(Shape shape, long origin, long position, long address, long bytes) {
+    Movers.Pack.of(Raw.MEMORY).range(Raw.MEMORY, shape, origin, position, address, bytes);
+  }
+
+  /** The reverse of {@link #gather}. */
+  public static void scatter(Shape shape, long origin, long position, long address, long bytes) {
+    Movers.Unpack.of(Raw.MEMORY).range(Raw.MEMORY, shape, origin, position, address, bytes);
+  }
+
   private static void copy(
       Mover mover, Object storage, Span span, long position, long address, long bytes) {
     Shape shape = span.shape();

@@ -1,9 +1,11 @@
 package io.verbena.core.pack;
 
+import io.verbena.Datatype;
 import io.verbena.Element;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Op;
+import java.util.List;
 
 /**
  * Applies the predefined reductions to packed elements in native memory, without allocating. Any
@@ -12,6 +14,8 @@ import io.verbena.Op;
 public final class Reducer {
   /** The most elements in one loop: a power of two, which lets the JIT bound the addresses. */
   static final int PIECE = 1 << 14;
+
+  private static final List<Element> ELEMENTS = List.of(Element.values());
 
   private Reducer() {}
 
@@ -22,7 +26,24 @@ public final class Reducer {
       case SUM, PRODUCT, MIN, MAX -> element != Element.BOOLEAN;
       case LOGICAL_AND, LOGICAL_OR, LOGICAL_XOR -> !floating;
       case BITWISE_AND, BITWISE_OR, BITWISE_XOR -> !floating && element != Element.BOOLEAN;
+      case REPLACE, NO_OP -> false;
     };
+  }
+
+  /** Whether the operation may be applied to a datatype's elements one by one. */
+  public static boolean supports(Op op, Datatype type) {
+    if (type.consistsOf(Datatype.FLOAT_COMPLEX) || type.consistsOf(Datatype.DOUBLE_COMPLEX)) {
+      return op == Op.SUM;
+    }
+    return Integer.bitCount(type.elementMask()) == 1
+        && !type.consistsOf(Datatype.INT_INT)
+        && !type.consistsOf(Datatype.PACKED)
+        && supports(op, elementOf(type.elementMask()));
+  }
+
+  /** The first element of a mask that is not empty. */
+  public static Element elementOf(int mask) {
+    return ELEMENTS.get(Integer.numberOfTrailingZeros(mask));
   }
 
   /**

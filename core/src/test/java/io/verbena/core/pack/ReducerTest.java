@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -29,7 +30,8 @@ class ReducerTest {
     assertThat(supported(Element.DOUBLE)).isEqualTo(supported(Element.FLOAT));
     for (Element integer :
         List.of(Element.BYTE, Element.CHAR, Element.SHORT, Element.INT, Element.LONG)) {
-      assertThat(supported(integer)).containsExactly(Op.values());
+      assertThat(supported(integer))
+          .containsExactlyElementsOf(EnumSet.range(Op.SUM, Op.BITWISE_XOR));
     }
     assertThatThrownBy(() -> Reducer.reduce(Op.BITWISE_OR, Element.DOUBLE, 0, 0, 0))
         .isInstanceOf(MpiException.class)
@@ -93,6 +95,7 @@ class ReducerTest {
       case BITWISE_AND -> a & b;
       case BITWISE_OR -> a | b;
       case BITWISE_XOR -> a ^ b;
+      case REPLACE, NO_OP -> throw new IllegalArgumentException(op + " reduces nothing");
     };
   }
 

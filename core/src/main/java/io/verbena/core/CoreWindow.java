@@ -1,0 +1,606 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.Assertion;
+import io.verbena.Datatype;
+import io.verbena.Element;
+import io.verbena.Epoch;
+import io.verbena.ErrorKind;
+import io.verbena.Op;
+import io.verbena.Span;
+import io.verbena.Window;
+import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Reducer;
+import io.verbena.spi.Memory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A window. The commonest accesses to a mapped part are done here, with no {@link Access}; all else
+ * goes to the {@link Issuer}, which also words every refusal.
+ */
+final class CoreWindow implements Window {
+  private static final int LONG = Element.LONG.mask();
+
+  /** Up to this, an accumulate takes the fast path. */
+  private static final long SHORT_ACCUMULATE = 1 << 10;
+
+  final Epochs epochs;
+  final DeviceAtomics atomics;
+  final Attachments attachments;
+  final WindowServer server;
+
+  private final Engine engine;
+  private final EngineLock lock;
+  private final Flavor flavor;
+  private final Arena arena;
+  private final @Nullable Attachment part;
+  private final @Nullable Attachment control;
+  private final Origin origin;
+  private final @Nullable Target[] targets;
+  private final Issuer issuer;
+  private final WindowRequests requests;
+
+  // The last pair that an accumulate has passed its checks with.
+  private @Nullable Datatype checkedType;
+  private Op checkedOp = Op.NO_OP;
+  private Element checkedElement = Element.BYTE;
+
+  CoreWindow(WindowMaker made) {
+    engine = made.world.engine;
+    lock = engine.lock;
+    flavor = made.flavor;
+    arena = made.arena;
+    part = made.part;
+    control = made.control;
+    origin = new Origin(engine, engine.windows.nextId(), made.parts);
+    targets = origin.targets;
+    atomics = new DeviceAtomics(origin, made.atomics);
+    Barrier barrier = new Barrier(engine, made.world.plans);
+    made.world.placePersistent(barrier);
+    epochs = new Epochs(origin, new TicketLocks(origin, atomics), barrier);
+    attachments = new Attachments(origin, part);
+    server = new WindowServer(origin, attachments);
+    issuer = new Issuer(origin, epochs, atomics);
+    requests = new WindowRequests(origin, issuer);
+    engine.windows.add(origin.windowId, this);
+  }
+
+  boolean holdsProgramMemory() {
+    return flavor == Flavor.CREATED || flavor == Flavor.DYNAMIC;
+  }
+
+  @Override
+  public Flavor flavor() {
+    return flavor;
+  }
+
+  @Override
+  public MemorySegment memory() {
+    return memoryOf(engine.rank);
+  }
+
+  @Override
+  @SuppressWarnings("restricted")
+  public MemorySegment memoryOf(int rank) {
+    requireRank("memoryOf", rank);
+    lock.enter();
+    try {
+      requireUsable("memoryOf(" + rank + ")");
+      MemorySegment own = rank == engine.rank && part != null ? part.memory.nativeSegment() : null;
+      long address = origin.target(rank).mapped;
+      if (address == 0) {
+        return MemorySegment.NULL;
+      }
+      return own != null && holdsProgramMemory()
+          ? own.asSlice(address - own.address(), bytes(rank))
+          : MemorySegment.ofAddress(address).reinterpret(bytes(rank), arena, null);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public long bytes(int rank) {
+    requireRank("bytes", rank);
+    return origin.parts.bytes(rank);
+  }
+
+  @Override
+  public long displacementUnit(int rank) {
+    requireRank("displacementUnit", rank);
+    return origin.parts.unit(rank);
+  }
+
+  private void requireRank(String call, int rank) {
+    if (!Checks.isRank(rank, engine.size)) {
+      throw Checks.badRank(ErrorKind.RANK, "owner", rank, engine.size)
+          .inCall(engine.rank, call + "(" + rank + ")");
+    }
+  }
+
+  private void requireUsable(String call) {
+    Fault objection = epochs.unusable();
+    if (objection != null) {
+      throw objection.inCall(engine.rank, call);
+    }
+  }
+
+  @Override
+  public long attach(Span memory) {
+    lock.enter();
+    try {
+      requireUsable("attach()");
+      return attachments.attach(memory);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void detach(long displacement) {
+    lock.enter();
+    try {
+      requireUsable("detach()");
+      attachments.detach(displacement);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  /** The target, if an epoch covers it. */
+  private @Nullable Target open(int rank) {
+    Target target = rank >= 0 && rank < targets.length ? targets[rank] : null;
+    return target != null && (epochs.coversAll || target.isNamed) && engine.downBecause == null
+        ? target
+        : null;
+  }
+
+  /** Where those bytes lie in this process if all is plain, and otherwise zero. */
+  private long locate(@Nullable Target target, long displacement, long bytes, int elements) {
+    if (target == null
+        || target.mapped == 0
+        || displacement < 0
+        || displacement > target.lastDisplacement
+        || bytes > target.bytes - displacement * target.unit
+        || (elements & target.foreignElements) != 0) {
+      return 0;
+    }
+    epochs.wasUsed = true;
+    return target.mapped + displacement * target.unit;
+  }
+
+  private long locate(@Nullable Target target, long displacement, Span span) {
+    return engine.lifetimes.objectionTo(span) != null
+        ? 0
+        : locate(target, displacement, span.bytes(), span.datatype().elementMask());
+  }
+
+  private void issue(Access access) {
+    issuer.issue(access, Issuer.Awaited.BY_FLUSH);
+  }
+
+  @Override
+  public void put(Span data, int target, long displacement) {
+    lock.enter();
+    try {
+      long at = locate(open(target), displacement, data);
+      if (at != 0) {
+        Packer.pack(data, 0, at, data.bytes());
+      } else {
+        issue(origin.spare().put(data, target, displacement));
+      }
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void put(Span data, int target, long displacement, Datatype targetType, long targetCount) {
+    lock.enter();
+    try {
+      issue(origin.spare().put(data, target, displacement).typed(targetType, targetCount));
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void get(Span buffer, int target, long displacement) {
+    lock.enter();
+    try {
+      long at = buffer.isWritableTarget() ? locate(open(target), displacement, buffer) : 0;
+      if (at != 0) {
+        Packer.unpack(buffer, 0, at, buffer.bytes());
+      } else {
+        issue(origin.spare().get(buffer, target, displacement));
+      }
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void get(
+      Span buffer, int target, long displacement, Datatype targetType, long targetCount) {
+    lock.enter();
+    try {
+      issue(origin.spare().get(buffer, target, displacement).typed(targetType, targetCount));
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void accumulate(Span data, int target, long displacement, Op op) {
+    lock.enter();
+    try {
+      if (!tryAccumulate(data, null, target, displacement, op)) {
+        issue(origin.spare().accumulate(data, target, displacement, op));
+        remember(data, op);
+      }
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void accumulate(
+      Span data, int target, long displacement, Datatype targetType, long targetCount, Op op) {
+    lock.enter();
+    try {
+      issue(
+          origin.spare().accumulate(data, target, displacement, op).typed(targetType, targetCount));
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void getAccumulate(Span data, Span result, int target, long displacement, Op op) {
+    lock.enter();
+    try {
+      if (!tryAccumulate(data, requireNonNull(result, "result"), target, displacement, op)) {
+        issue(origin.spare().getAccumulate(data, result, target, displacement, op));
+        remember(data, op);
+      }
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void getAccumulate(
+      Span data,
+      Span result,
+      int target,
+      long displacement,
+      Datatype targetType,
+      long targetCount,
+      Op op) {
+    lock.enter();
+    try {
+      issue(
+          origin
+              .spare()
+              .getAccumulate(data, result, target, displacement, op)
+              .typed(targetType, targetCount));
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void fetchAndOp(Span value, Span result, int target, long displacement, Op op) {
+    lock.enter();
+    try {
+      if (result.bytes() != checkedElement.bytes()
+          || !tryAccumulate(value, result, target, displacement, op)) {
+        issue(origin.spare().fetchAndOp(value, result, target, displacement, op));
+        remember(value, op);
+      }
+    } finally {
+      lock.exit();
+    }
+  }
+
+  private void remember(Span data, Op op) {
+    if (op != Op.NO_OP && data.bytes() > 0) {
+      checkedType = data.datatype();
+      checkedOp = op;
+      checkedElement = Reducer.elementOf(data.fingerprint());
+    }
+  }
+
+  private boolean tryAccumulate(
+      Span data, @Nullable Span result, int rank, long displacement, Op op) {
+    if (op != checkedOp || op == Op.NO_OP || data.datatype() != checkedType) {
+      return false;
+    }
+    long bytes = data.bytes();
+    if (bytes > SHORT_ACCUMULATE || (result != null && !isPlainResult(data, result))) {
+      return false;
+    }
+    Target target = openForAtomics(rank);
+    long at = locate(target, displacement, data);
+    if (target == null || at == 0) {
+      return false;
+    }
+    long operands = data.contiguousAddress();
+    if (operands == 0) {
+      operands = engine.windows.scratch();
+      Packer.pack(data, 0, operands, bytes);
+    }
+    ControlBlock.latch(target.control);
+    try {
+      if (result != null) {
+        Packer.unpack(result, 0, at, bytes);
+      }
+      Combining.combine(op, checkedElement, operands, at, bytes);
+    } finally {
+      ControlBlock.unlatch(target.control);
+      Reference.reachabilityFence(data);
+    }
+    return true;
+  }
+
+  private boolean isPlainResult(Span data, Span result) {
+    return result.datatype() == checkedType
+        && result.bytes() == data.bytes()
+        && result.isWritableTarget()
+        && !data.overlaps(result)
+        && engine.lifetimes.objectionTo(result) == null;
+  }
+
+  private @Nullable Target openForAtomics(int rank) {
+    return atomics.areWithProcessors ? open(rank) : null;
+  }
+
+  @Override
+  public void compareAndSwap(
+      Span expected, Span replacement, Span result, int target, long displacement) {
+    lock.enter();
+    try {
+      issue(origin.spare().compareAndSwap(expected, replacement, result, target, displacement));
+    } finally {
+      lock.exit();
+    }
+  }
+
+  private long fetch(Access access) {
+    issuer.issue(access, Issuer.Awaited.NOW);
+    return access.words[0];
+  }
+
+  @Override
+  public long fetchAndAdd(int rank, long displacement, long delta) {
+    lock.enter();
+    try {
+      engine.afterDirectAccess(1);
+      Target target = openForAtomics(rank);
+      long at = locate(target, displacement, Long.BYTES, LONG);
+      if (target == null || at == 0) {
+        return fetch(
+            origin.spare().fetchAndOpLong("fetchAndAdd", rank, displacement, delta, Op.SUM));
+      }
+      ControlBlock.latch(target.control);
+      long previous = Memory.getLong(at);
+      Memory.putLong(at, previous + delta);
+      ControlBlock.unlatch(target.control);
+      return previous;
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public long fetchAndOpLong(int rank, long displacement, long value, Op op) {
+    requireNonNull(op, "op");
+    lock.enter();
+    try {
+      engine.afterDirectAccess(1);
+      Target target = openForAtomics(rank);
+      long at = locate(target, displacement, Long.BYTES, LONG);
+      if (target == null || at == 0) {
+        return fetch(
+            origin.spare().fetchAndOpLong("fetchAndOpLong", rank, displacement, value, op));
+      }
+      long operand = engine.windows.scratch();
+      Memory.putLong(operand, value);
+      ControlBlock.latch(target.control);
+      try {
+        long previous = Memory.getLong(at);
+        Combining.combine(op, Element.LONG, operand, at, Long.BYTES);
+        return previous;
+      } finally {
+        ControlBlock.unlatch(target.control);
+      }
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public long compareAndSwapLong(int rank, long displacement, long expected, long replacement) {
+    lock.enter();
+    try {
+      engine.afterDirectAccess(1);
+      Target target = openForAtomics(rank);
+      long at = locate(target, displacement, Long.BYTES, LONG);
+      if (target == null || at == 0) {
+        return fetch(origin.spare().compareAndSwapLong(rank, displacement, expected, replacement));
+      }
+      ControlBlock.latch(target.control);
+      long previous = Memory.getLong(at);
+      if (previous == expected) {
+        Memory.putLong(at, replacement);
+      }
+      ControlBlock.unlatch(target.control);
+      return previous;
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public Async async() {
+    return requests;
+  }
+
+  @Override
+  public void fence(Assertion... assertions) {
+    lock.enter();
+    try {
+      epochs.fence(assertions);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public Epoch start(int... ranks) {
+    lock.enter();
+    try {
+      return epochs.start(ranks);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public Epoch.Exposure post(int... origins) {
+    lock.enter();
+    try {
+      return epochs.post(origins);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public Epoch lockShared(int target, Assertion... assertions) {
+    return lock(target, TicketLocks.SHARED, assertions);
+  }
+
+  @Override
+  public Epoch lockExclusive(int target, Assertion... assertions) {
+    return lock(target, TicketLocks.EXCLUSIVE, assertions);
+  }
+
+  private Epoch lock(int target, long kind, Assertion[] assertions) {
+    lock.enter();
+    try {
+      engine.afterDirectAccess(1);
+      return epochs.lock(target, kind, assertions);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public Epoch lockAll(Assertion... assertions) {
+    lock.enter();
+    try {
+      return epochs.lockAll(assertions);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void flush(int target) {
+    flush(target, Access.Turn.CONFIRM);
+  }
+
+  @Override
+  public void flushLocal(int target) {
+    flush(target, Access.Turn.COMPLETE);
+  }
+
+  private void flush(int rank, Access.Turn turn) {
+    lock.enter();
+    try {
+      Target target = open(rank);
+      if (target != null && epochs.isPassive && !target.isBusy() && !origin.hasNews) {
+        VarHandle.fullFence();
+        engine.afterDirectAccess(1);
+      } else {
+        epochs.flush(rank, turn);
+      }
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void flushAll() {
+    flushAll(Access.Turn.CONFIRM);
+  }
+
+  @Override
+  public void flushLocalAll() {
+    flushAll(Access.Turn.COMPLETE);
+  }
+
+  private void flushAll(Access.Turn turn) {
+    lock.enter();
+    try {
+      epochs.flushAll(turn);
+      engine.afterDirectAccess(1);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public void sync() {
+    lock.enter();
+    try {
+      requireUsable("sync()");
+      engine.afterDirectAccess(Engine.DIRECT_PER_POLL);
+      VarHandle.fullFence();
+    } finally {
+      lock.exit();
+    }
+  }
+
+  /** Takes its memory away from the transports. */
+  void conceal() {
+    attachments.clear();
+    if (control != null) {
+      control.conceal(engine.routes);
+    }
+  }
+
+  @Override
+  public void close() {
+    Fault failure;
+    lock.enter();
+    try {
+      // The end of the job closes the arena.
+      if (epochs.isClosed() || !arena.scope().isAlive()) {
+        return;
+      }
+      failure = epochs.beginClosing();
+      if (!Unwinding.await(epochs.meeting(), engine.waiting)) {
+        // Peers may still use it, so it stays until the job ends.
+        throw Unwinding.GAVE_UP.inCall(engine.rank, "close()");
+      }
+      // Peers have their data, but this rank's sends of it may not have heard so yet.
+      engine.waiting.await(server::isIdle, Waiting.FOREVER);
+      failure = engine.downBecause != null ? engine.downBecause : failure;
+      engine.windows.remove(origin.windowId);
+      conceal();
+    } finally {
+      lock.exit();
+    }
+    arena.close();
+    if (failure != null) {
+      throw failure.inCall(engine.rank, "close()");
+    }
+  }
+}

@@ -1,0 +1,401 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.Assertion;
+import io.verbena.Communicator;
+import io.verbena.Epoch;
+import io.verbena.ErrorKind;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which epochs this rank has open on a window, and the calls that open and close them. Its methods
+ * need the lock held; those of the {@link Epoch}s that it gives out take it.
+ */
+final class Epochs {
+  private enum Mode {
+    NONE("no epoch"),
+    FENCE("the epoch of a fence"),
+    GROUP("an epoch from start()"),
+    LOCKS("an epoch of a lock"),
+    ALL_LOCKS("an epoch from lockAll()");
+
+    final String words;
+
+    Mode(String words) {
+      this.words = words;
+    }
+  }
+
+  static final Fault CLOSED = new Fault(ErrorKind.CLOSED, "the window is closed");
+
+  /** What the fast paths look at: whether all ranks may be accessed, and flushed. */
+  boolean coversAll;
+
+  boolean isPassive;
+
+  /** Whether anything was accessed since the last fence. Until then another epoch may open. */
+  boolean wasUsed;
+
+  private final Engine engine;
+  private final Origin origin;
+  private final TicketLocks locks;
+  private final Barrier barrier;
+  private Mode mode = Mode.NONE;
+  private int heldLocks;
+
+  /** The ranks whose locks are held or awaited. */
+  private final BitSet locking = new BitSet();
+
+  /** How many completions the open exposure still awaits; negative if none is open. */
+  private int awaitedOrigins = -1;
+
+  private boolean isFencing;
+  private boolean isClosed;
+
+  Epochs(Origin origin, TicketLocks locks, Barrier barrier) {
+    engine = origin.engine;
+    this.origin = origin;
+    this.locks = locks;
+    this.barrier = barrier;
+  }
+
+  boolean isClosed() {
+    return isClosed;
+  }
+
+  @Nullable Fault unusable() {
+    return isClosed ? CLOSED : engine.downBecause;
+  }
+
+  private void enter(Mode next, boolean allAreOpen) {
+    mode = next;
+    coversAll = allAreOpen;
+    isPassive = next == Mode.LOCKS || next == Mode.ALL_LOCKS;
+    wasUsed = false;
+  }
+
+  private static Fault outOfTurn(String cause) {
+    return new Fault(ErrorKind.EPOCH, cause);
+  }
+
+  private void require(@Nullable Fault objection, String call) {
+    if (objection != null) {
+      throw objection.inCall(engine.rank, call);
+    }
+  }
+
+  private @Nullable Fault objectionToRank(int rank) {
+    return Checks.isRank(rank, engine.size) || rank == Communicator.NULL_RANK
+        ? null
+        : Checks.badRank(ErrorKind.RANK, "target", rank, engine.size);
+  }
+
+  @Nullable Fault objectionToAccess(int rank, boolean needsLock) {
+    Fault objection = unusable();
+    objection = objection != null ? objection : objectionToRank(rank);
+    if (objection != null) {
+      return objection;
+    }
+    if (mode == Mode.NONE) {
+      return outOfTurn("no epoch is open: call fence(), start() or a lock first");
+    }
+    if (needsLock && !isPassive) {
+      return outOfTurn("it needs an epoch of a lock, but " + mode.words + " is open");
+    }
+    if (rank != Communicator.NULL_RANK && !coversAll && !origin.target(rank).isNamed) {
+      return outOfTurn(
+          "rank " + rank + (isPassive ? " is not locked" : " is not among the targets of start()"));
+    }
+    wasUsed = true;
+    return null;
+  }
+
+  /** Whether an epoch of that mode may open. */
+  private @Nullable Fault objectionTo(Mode next) {
+    Fault objection = unusable();
+    if (objection != null) {
+      return objection;
+    }
+    if (isFencing) {
+      return outOfTurn("another thread is in a fence of this window");
+    }
+    if (mode == Mode.FENCE && wasUsed && next != Mode.FENCE) {
+      return outOfTurn("the accesses since the last fence need another fence first");
+    }
+    if (next == Mode.FENCE && awaitedOrigins >= 0) {
+      return outOfTurn("an epoch from post() is still open");
+    }
+    boolean isFree =
+        mode == Mode.NONE || mode == Mode.FENCE || (mode == Mode.LOCKS && next == mode);
+    return isFree ? null : outOfTurn(mode.words + " is still open");
+  }
+
+  private static boolean has(Assertion[] assertions, Assertion wanted) {
+    boolean found = false;
+    for (Assertion assertion : assertions) {
+      found |= requireNonNull(assertion, "assertion") == wanted;
+    }
+    return found;
+  }
+
+  void fence(Assertion[] assertions) {
+    boolean opens = !has(assertions, Assertion.NO_SUCCEED);
+    require(objectionTo(Mode.FENCE), "fence()");
+    Fault failure = beginMeeting("fence()");
+    engine.waiting.finish(barrier, 1);
+    isFencing = false;
+    enter(opens ? Mode.FENCE : Mode.NONE, opens);
+    Fault broken = barrier.retire();
+    require(broken != null ? broken : failure, "fence()");
+  }
+
+  /** Completes all accesses and enters the barrier, even if one of them has failed. */
+  private @Nullable Fault beginMeeting(String call) {
+    isFencing = true;
+    enter(Mode.NONE, false);
+    Fault failure = complete(call, null, true);
+    if (engine.downBecause == null) {
+      barrier.launchPrepared();
+    }
+    return failure;
+  }
+
+  private @Nullable Fault complete(String call, @Nullable Target target, boolean isLast) {
+    Fault failure = origin.flush(call, target, Access.Turn.CONFIRM);
+    Fault dropped = isLast ? origin.dropLandings() : null;
+    return failure != null ? failure : dropped;
+  }
+
+  /** Refuses if epochs are open. Otherwise the window may be freed after the {@link #meeting}. */
+  @Nullable Fault beginClosing() {
+    if (engine.downBecause == null) {
+      require(objectionTo(Mode.FENCE), "close()");
+    }
+    isClosed = true;
+    return beginMeeting("close()");
+  }
+
+  Operation meeting() {
+    return barrier;
+  }
+
+  void flush(int rank, Access.Turn turn) {
+    Fault objection = objectionToAccess(rank, true);
+    if (objection == null && rank != Communicator.NULL_RANK) {
+      objection = origin.flush("flush", origin.target(rank), turn);
+    }
+    if (objection != null) {
+      String call = turn == Access.Turn.CONFIRM ? "flush(" : "flushLocal(";
+      require(objection, call + Checks.rankName(rank) + ")");
+    }
+  }
+
+  void flushAll(Access.Turn turn) {
+    String call = turn == Access.Turn.CONFIRM ? "flushAll()" : "flushLocalAll()";
+    require(objectionToAccess(Communicator.NULL_RANK, true), call);
+    require(origin.flush(call, null, turn), call);
+  }
+
+  Epoch lock(int rank, long kind, Assertion[] assertions) {
+    boolean takes = !has(assertions, Assertion.NO_CHECK) && rank != Communicator.NULL_RANK;
+    Fault objection = objectionTo(Mode.LOCKS);
+    objection = objection != null ? objection : objectionToRank(rank);
+    if (objection == null && rank >= 0 && locking.get(rank)) {
+      objection = outOfTurn("this rank has locked rank " + rank + " already");
+    }
+    if (objection == null) {
+      Target target = rank >= 0 ? origin.target(rank) : null;
+      heldLocks++;
+      enter(Mode.LOCKS, false);
+      if (target != null) {
+        locking.set(rank);
+        if (takes) {
+          locks.acquire(target, kind);
+        }
+        target.isNamed = true;
+      }
+      if (engine.downBecause == null) {
+        return new Lock(target, takes ? kind : 0);
+      }
+    }
+    String call = kind == TicketLocks.SHARED ? "lockShared(" : "lockExclusive(";
+    throw requireNonNull(objection != null ? objection : engine.downBecause)
+        .inCall(engine.rank, call + Checks.rankName(rank) + ")");
+  }
+
+  Epoch lockAll(Assertion[] assertions) {
+    boolean takes = !has(assertions, Assertion.NO_CHECK);
+    require(objectionTo(Mode.ALL_LOCKS), "lockAll()");
+    enter(Mode.ALL_LOCKS, false);
+    // One at a time and in one order, or two of these could wait for each other through writers.
+    for (int rank = 0; takes && rank < engine.size; rank++) {
+      locks.acquire(origin.target(rank), TicketLocks.SHARED);
+      engine.requireUp("lockAll()");
+    }
+    coversAll = true;
+    return new Open() {
+      @Override
+      @Nullable Fault end() {
+        coversAll = false;
+        Fault failure = complete(CLOSING, null, true);
+        for (int rank = 0; takes && rank < engine.size && engine.downBecause == null; rank++) {
+          locks.release(origin.target(rank), TicketLocks.SHARED);
+        }
+        enter(Mode.NONE, false);
+        return failure;
+      }
+    };
+  }
+
+  private List<Target> group(String call, int[] ranks) {
+    List<Target> group = new ArrayList<>(ranks.length);
+    BitSet seen = new BitSet();
+    for (int rank : ranks) {
+      if (!Checks.isRank(rank, engine.size)) {
+        require(Checks.badRank(ErrorKind.RANK, "member", rank, engine.size), call);
+      }
+      if (seen.get(rank)) {
+        require(new Fault(ErrorKind.RANK, "rank " + rank + " is named twice"), call);
+      }
+      seen.set(rank);
+      group.add(origin.target(rank));
+    }
+    return group;
+  }
+
+  Epoch start(int[] ranks) {
+    require(objectionTo(Mode.GROUP), "start()");
+    List<Target> group = group("start()", ranks);
+    enter(Mode.GROUP, false);
+    for (Target target : group) {
+      engine.waiting.await(() -> engine.downBecause != null || target.posts > 0, Waiting.FOREVER);
+      engine.requireUp("start()");
+      target.posts--;
+      target.isNamed = true;
+    }
+    return new Open() {
+      @Override
+      @Nullable Fault end() {
+        group.forEach(target -> target.isNamed = false);
+        Fault failure = complete(CLOSING, null, true);
+        tell(group, WindowFrames.COMPLETED);
+        enter(Mode.NONE, false);
+        return failure;
+      }
+    };
+  }
+
+  private void tell(List<Target> group, int news) {
+    for (int index = 0; index < group.size() && engine.downBecause == null; index++) {
+      group.get(index).peer().tell(Frames.header(news, origin.windowId), 0);
+    }
+  }
+
+  Epoch.Exposure post(int[] ranks) {
+    require(unusable(), "post()");
+    if (awaitedOrigins >= 0) {
+      require(outOfTurn("an epoch from post() is still open"), "post()");
+    }
+    if (mode == Mode.FENCE || isFencing) {
+      require(objectionTo(Mode.GROUP), "post()");
+      enter(Mode.NONE, false);
+    }
+    List<Target> group = group("post()", ranks);
+    awaitedOrigins = group.size();
+    tell(group, WindowFrames.POSTED);
+    return new Exposure();
+  }
+
+  void onPosted(int rank) {
+    origin.target(rank).posts++;
+  }
+
+  void onCompleted() {
+    awaitedOrigins--;
+  }
+
+  /** An epoch that ends once. */
+  private abstract class Open implements Epoch {
+    static final String CLOSING = "Epoch.close()";
+
+    boolean hasEnded;
+
+    abstract @Nullable Fault end();
+
+    @Override
+    public final void close() {
+      engine.lock.enter();
+      try {
+        if (!hasEnded) {
+          hasEnded = true;
+          require(end(), CLOSING);
+        }
+      } finally {
+        engine.lock.exit();
+      }
+    }
+  }
+
+  private final class Lock extends Open {
+    private final @Nullable Target target;
+
+    /** Zero if no ticket was drawn. */
+    private final long kind;
+
+    Lock(@Nullable Target target, long kind) {
+      this.target = target;
+      this.kind = kind;
+    }
+
+    @Override
+    @Nullable Fault end() {
+      Fault failure = null;
+      if (target != null) {
+        target.isNamed = false;
+        failure = complete(CLOSING, target, heldLocks == 1);
+        if (kind != 0 && engine.downBecause == null) {
+          locks.release(target, kind);
+        }
+        locking.clear(target.rank);
+      }
+      if (--heldLocks == 0) {
+        enter(Mode.NONE, false);
+      }
+      return failure;
+    }
+  }
+
+  private final class Exposure extends Open implements Epoch.Exposure, Condition {
+    @Override
+    public boolean isMet() {
+      return awaitedOrigins == 0 || engine.downBecause != null;
+    }
+
+    @Override
+    @Nullable Fault end() {
+      if (!Unwinding.await(this, engine.waiting)) {
+        return Unwinding.GAVE_UP;
+      }
+      awaitedOrigins = -1;
+      return engine.downBecause;
+    }
+
+    @Override
+    public boolean tryClose() {
+      engine.lock.enter();
+      try {
+        if (!hasEnded && engine.waiting.await(this, 0)) {
+          hasEnded = true;
+          require(end(), "tryClose()");
+        }
+        return hasEnded;
+      } finally {
+        engine.lock.exit();
+      }
+    }
+  }
+}

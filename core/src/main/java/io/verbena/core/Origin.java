@@ -1,0 +1,223 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.ErrorKind;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The accesses that this rank has under way in one window, and the flushes that wait for them. A
+ * flush stands in line behind the earlier accesses to its target, so later ones never hold it up.
+ */
+final class Origin implements Operation.Owner {
+  /** Past this, a new access waits. It bounds the buffers here, and the answers at the targets. */
+  private static final long MAX_LOAD = 4 << 20;
+
+  final Engine engine;
+  final int windowId;
+  final PartTable parts;
+
+  /** Made on first use, since each may open a link. */
+  final @Nullable Target[] targets;
+
+  /** Whether a flush has results to land or a failure to report, though no target is busy. */
+  boolean hasNews;
+
+  private final Fifo<Target> busy = new Fifo<>();
+  private final Spares<Access> spares = new Spares<>();
+  private final List<Landing> landings = new ArrayList<>();
+  private @Nullable Fault unreported;
+  private long load;
+
+  Origin(Engine engine, int windowId, PartTable parts) {
+    this.engine = engine;
+    this.windowId = windowId;
+    this.parts = parts;
+    targets = new Target[engine.size];
+  }
+
+  Target target(int rank) {
+    Target target = targets[rank];
+    if (target == null) {
+      target = new Target(engine, rank, parts);
+      targets[rank] = target;
+    }
+    return target;
+  }
+
+  Access spare() {
+    Access access = spares.take();
+    return access != null ? access : new Access(this);
+  }
+
+  void recycle(Access access) {
+    access.forget();
+    // Once the engine is down, its issuer may still hold an access that has failed.
+    if (engine.downBecause == null) {
+      spares.give(access);
+    }
+  }
+
+  /** Begins an access that moves none of the program's data. The caller ends its first part. */
+  Access open(String call, @Nullable Target target) {
+    Access access = spare().define(call, Access.Kind.OTHER, 0, 0);
+    access.target = target;
+    access.launchPrepared();
+    return access;
+  }
+
+  /** As {@link #open}, for a peer that gets an empty answer when it completes. */
+  Access openFor(Peer asker, int askerId, @Nullable Target target) {
+    Access access = open("flush()", target);
+    access.owner = this;
+    access.asker = asker;
+    access.askerId = askerId;
+    return access;
+  }
+
+  /** Waits for an access that has no owner. Its words stay valid while the lock is held. */
+  void finish(Access access) {
+    engine.waiting.finish(access, 1);
+    access.report();
+    recycle(access);
+  }
+
+  void onBegun(Access access) {
+    load += access.load;
+    Target target = access.target;
+    if (target != null) {
+      target.pending.add(access);
+      if (!target.isBusy()) {
+        busy.add(target);
+      }
+    }
+  }
+
+  void onEnded(Access access) {
+    load -= access.load;
+    if (access.stage != null) {
+      Landing landing = new Landing(engine.pool, requireNonNull(access.result));
+      landing.hold(access.stage, access.bytes);
+      access.stage = null;
+      landings.add(landing);
+      hasNews = true;
+    }
+    Target target = access.target;
+    if (target != null) {
+      target.pending.remove(access);
+      Access next = target.pending.first();
+      if (target.isSettled()) {
+        busy.remove(target);
+      } else if (next != null && next.turn != Access.Turn.NONE && engine.downBecause == null) {
+        takeTurn(next, target);
+      }
+    }
+  }
+
+  /** For the accesses that nobody waits for. */
+  @Override
+  public void onDone(Operation access) {
+    if (access.fault != null && unreported == null) {
+      unreported = access.fault;
+      hasNews = true;
+    }
+    recycle((Access) access);
+  }
+
+  boolean isOverloaded() {
+    return load > MAX_LOAD;
+  }
+
+  void awaitRoom() {
+    engine.waiting.await(() -> load <= MAX_LOAD / 2, Waiting.FOREVER);
+  }
+
+  private void takeTurn(Access flush, Target target) {
+    boolean confirms = flush.turn == Access.Turn.CONFIRM;
+    flush.turn = Access.Turn.NONE;
+    if (confirms && target.hasUnconfirmedPuts) {
+      target.hasUnconfirmedPuts = false;
+      flush.addPart();
+      target.peer().link.confirm(flush);
+      target.peer().link.defer();
+    }
+    if (confirms && target.hasUnconfirmedFrames) {
+      target.hasUnconfirmedFrames = false;
+      flush.addPart();
+      target.peer().tell(Frames.header(WindowFrames.GET, windowId), flush.enlist());
+    }
+    flush.endPart();
+  }
+
+  /** Puts an open access in line at its target, in place of ending its first part. */
+  void queue(Access flush, Access.Turn turn) {
+    Target target = requireNonNull(flush.target);
+    flush.turn = turn;
+    if (target.pending.first() == flush) {
+      takeTurn(flush, target);
+    }
+  }
+
+  /** Makes an open access wait for a flush of every target, in place of ending its first part. */
+  void queueAtAll(Access whole, Access.Turn turn) {
+    for (Target target = busy.first(), next; target != null; target = next) {
+      next = busy.after(target);
+      Access flush = open(whole.call, target);
+      flush.owner = whole;
+      whole.addPart();
+      queue(flush, turn);
+    }
+    whole.endPart();
+  }
+
+  /**
+   * Waits for the earlier accesses to one target, or to all.
+   *
+   * @return a failure of any access that nobody has heard of yet
+   */
+  @Nullable Fault flush(String call, @Nullable Target target, Access.Turn turn) {
+    if (engine.downBecause == null && (target == null ? !busy.isEmpty() : target.isBusy())) {
+      Access flush = open(call, target);
+      if (target == null) {
+        queueAtAll(flush, turn);
+      } else {
+        queue(flush, turn);
+      }
+      engine.waiting.finish(flush, 1);
+      recycle(flush);
+    }
+    VarHandle.fullFence();
+    return engine.downBecause != null ? engine.downBecause : hasNews ? takeNews() : null;
+  }
+
+  private @Nullable Fault takeNews() {
+    landings.removeIf(Origin::landIfOwn);
+    hasNews = !landings.isEmpty();
+    Fault failure = unreported;
+    unreported = null;
+    return failure;
+  }
+
+  private static boolean landIfOwn(Landing landing) {
+    if (landing.isOwnerHere()) {
+      landing.land(true);
+    }
+    return landing.isOwnerHere();
+  }
+
+  /** At the end of the last epoch: gives up the results that wait for other threads. */
+  @Nullable Fault dropLandings() {
+    if (landings.isEmpty()) {
+      return null;
+    }
+    landings.forEach(landing -> landing.land(false));
+    landings.clear();
+    return new Fault(
+        ErrorKind.BUFFER,
+        "a buffer's arena is confined to another thread, which must flush before the epoch ends;"
+            + " memory from openArena() or Arena.ofShared() has no such limit");
+  }
+}

@@ -1,0 +1,99 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.Window;
+import io.verbena.spi.Transport;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** This rank's dealings with one rank's part of one window. As a node it stands among the busy. */
+final class Target extends Node {
+  final int rank;
+  final long unit;
+
+  /** Where its {@link ControlBlock} lies in this process, or zero. */
+  final long control;
+
+  // The part again, flat, for the fast paths: where it is mapped, or zero, and what fits it.
+  long mapped;
+  final long bytes;
+  final long lastDisplacement;
+  final int foreignElements;
+
+  /** Whether an epoch names it. One that covers all ranks does not. */
+  boolean isNamed;
+
+  /** Its accesses that are not complete here, in the order in which they began. */
+  final Fifo<Access> pending = new Fifo<>();
+
+  boolean hasUnconfirmedFrames;
+  boolean hasUnconfirmedPuts;
+
+  /** How many of its posts no start has used yet. */
+  int posts;
+
+  private final Engine engine;
+
+  /** The attachments that were looked up; null unless the window is dynamic. */
+  private final @Nullable TreeMap<Long, Region> known;
+
+  private @Nullable Region recent;
+
+  Target(Engine engine, int rank, PartTable parts) {
+    this.engine = engine;
+    this.rank = rank;
+    unit = parts.unit(rank);
+    bytes = parts.bytes(rank);
+    lastDisplacement = bytes / unit;
+    long address = parts.address(rank);
+    long key = Transport.NO_KEY;
+    if (rank == engine.rank || parts.flavor(rank) == Window.Flavor.SHARED) {
+      mapped = address;
+      control = parts.control(rank);
+    } else {
+      Peer peer = peer();
+      key = parts.key(rank, peer.route);
+      control = peer.link.map(parts.controlKey(rank, peer.route), parts.control(rank));
+      mapped = address == 0 || control == 0 ? 0 : peer.link.map(key, address);
+    }
+    Region part = new Region(0, bytes, parts.elementMask(rank), address, key, mapped);
+    foreignElements = part.foreignElements();
+    known = parts.flavor(rank) == Window.Flavor.DYNAMIC ? new TreeMap<>() : null;
+    recent = known == null ? part : null;
+  }
+
+  Peer peer() {
+    return engine.peer(rank);
+  }
+
+  boolean isBusy() {
+    return fifo != null;
+  }
+
+  boolean isSettled() {
+    return pending.isEmpty() && !hasUnconfirmedFrames && !hasUnconfirmedPuts;
+  }
+
+  /** The whole part, unless it was revoked; or the known attachment that holds this byte. */
+  @Nullable Region regionAt(long displacement) {
+    if (known != null && (recent == null || !recent.holds(displacement))) {
+      Map.Entry<Long, Region> before = known.floorEntry(displacement);
+      recent = before != null && before.getValue().holds(displacement) ? before.getValue() : null;
+    }
+    return recent;
+  }
+
+  void learn(Region region) {
+    requireNonNull(known).put(region.start(), region);
+  }
+
+  void forget(long start) {
+    mapped = 0;
+    recent = null;
+    if (known != null) {
+      known.remove(start);
+    }
+  }
+}

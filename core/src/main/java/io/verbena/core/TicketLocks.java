@@ -1,0 +1,104 @@
+package io.verbena.core;
+
+import io.verbena.spi.Link;
+import io.verbena.spi.Memory;
+
+/**
+ * The shared and exclusive locks of a window's parts, granted in turn. It needs only an atomic
+ * addition on the {@link ControlBlock}: by a device, by this processor, or by the target's.
+ *
+ * <p>One word counts the tickets drawn and one those served, exclusive ones in the low half and
+ * shared ones in the high. An exclusive ticket waits for all earlier ones, a shared ticket only for
+ * the exclusive. Both words wrap alike.
+ */
+final class TicketLocks {
+  static final long EXCLUSIVE = 1;
+  static final long SHARED = 1L << Integer.SIZE;
+
+  private static final long FIRST_PAUSE_NANOS = 1_000;
+  private static final long LONGEST_PAUSE_NANOS = 200_000;
+
+  private final Engine engine;
+  private final Origin origin;
+  private final DeviceAtomics atomics;
+
+  TicketLocks(Origin origin, DeviceAtomics atomics) {
+    engine = origin.engine;
+    this.origin = origin;
+    this.atomics = atomics;
+  }
+
+  private boolean isMapped(Target target) {
+    return atomics.route == null && target.control != 0;
+  }
+
+  private static boolean isTurnOf(long ticket, long kind, long served) {
+    return kind == EXCLUSIVE ? served == ticket : (int) served == (int) ticket;
+  }
+
+  /** Returns with the lock, or with the engine down. */
+  void acquire(Target target, long kind) {
+    if (!isMapped(target)) {
+      acquireFromAfar(target, kind);
+      return;
+    }
+    long ticket = Memory.getAndAddLong(target.control + ControlBlock.TICKETS, kind);
+    long served = target.control + ControlBlock.SERVED;
+    if (!isTurnOf(ticket, kind, Memory.getLongAcquire(served))) {
+      engine.waiting.await(
+          () -> engine.downBecause != null || isTurnOf(ticket, kind, Memory.getLongAcquire(served)),
+          Waiting.FOREVER);
+    }
+  }
+
+  private void acquireFromAfar(Target target, long kind) {
+    Access draw = origin.open("lock", target);
+    add(draw, target, ControlBlock.TICKETS, kind);
+    long served = readServed(draw, target);
+    long ticket = draw.words[0];
+    for (long pause = FIRST_PAUSE_NANOS;
+        engine.downBecause == null && !isTurnOf(ticket, kind, served);
+        pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
+      if (!engine.waiting.await(() -> engine.downBecause != null, pause)) {
+        served = readServed(origin.open("lock", target), target);
+      }
+    }
+  }
+
+  /** Ends an open access with a look at who is served. */
+  private long readServed(Access access, Target target) {
+    add(access, target, ControlBlock.SERVED, 0);
+    access.endPart();
+    engine.waiting.finish(access, 1);
+    origin.recycle(access);
+    return engine.downBecause != null ? 0 : access.words[(int) access.received / Long.BYTES - 1];
+  }
+
+  /** The epoch's accesses are complete. Nobody waits for the release but the next flush. */
+  void release(Target target, long kind) {
+    if (isMapped(target)) {
+      Memory.getAndAddLong(target.control + ControlBlock.SERVED, kind);
+      return;
+    }
+    Access release = origin.open("unlock", target);
+    release.owner = origin;
+    add(release, target, ControlBlock.SERVED, kind);
+    release.endPart();
+  }
+
+  private void add(Access access, Target target, int word, long delta) {
+    if (atomics.route == null) {
+      access.ask(target.peer(), WindowFrames.ADD_TO_LOCK, word, delta);
+      return;
+    }
+    PartTable parts = origin.parts;
+    Link link = atomics.linkTo(target.rank);
+    access.addPart();
+    link.fetchAndAdd(
+        parts.controlKey(target.rank, atomics.route),
+        parts.control(target.rank) + word,
+        delta,
+        access);
+    link.flush(false);
+  }
+}

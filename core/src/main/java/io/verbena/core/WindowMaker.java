@@ -1,0 +1,245 @@
+package io.verbena.core;
+
+import io.verbena.Datatype;
+import io.verbena.ErrorKind;
+import io.verbena.Op;
+import io.verbena.Span;
+import io.verbena.Window;
+import io.verbena.memreg.Neighbours;
+import io.verbena.spi.Memory;
+import io.verbena.spi.Transport;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a window collectively. Any rank's failure fails every rank, so that none is left waiting.
+ */
+final class WindowMaker {
+  private static final List<ErrorKind> KINDS = List.of(ErrorKind.values());
+
+  final World world;
+  final Window.Flavor flavor;
+  final PartTable parts;
+
+  /** Holds what the library allocates, and bounds the segments that the window gives out. */
+  final Arena arena;
+
+  /** Null if the window is dynamic. */
+  @Nullable Attachment part;
+
+  /** Null if the window is shared. */
+  @Nullable Attachment control;
+
+  @Nullable Route atomics;
+
+  private final Engine engine;
+  private final String call;
+
+  private WindowMaker(World world, Window.Flavor flavor, String call) {
+    this.world = world;
+    this.flavor = flavor;
+    this.call = call;
+    engine = world.engine;
+    parts = new PartTable(engine.size);
+    arena = world.openArena();
+  }
+
+  static Window allocate(World world, Datatype type, long count) {
+    WindowMaker maker =
+        new WindowMaker(
+            world, Window.Flavor.ALLOCATED, "allocateWindow(" + type + ", " + count + ")");
+    return maker.make(
+        () -> {
+          Fault objection = maker.describe(type, count);
+          if (objection == null) {
+            long bytes = maker.parts.bytes(world.rank());
+            maker.part = new Attachment(0, Span.of(maker.arena.allocate(bytes, Memory.CACHE_LINE)));
+          }
+          return objection;
+        });
+  }
+
+  static Window allocateShared(World world, Datatype type, long count) {
+    String call = "allocateSharedWindow(" + type + ", " + count + ")";
+    WindowMaker maker = new WindowMaker(world, Window.Flavor.SHARED, call);
+    return maker.make(
+        () ->
+            world.engine.routes.sharesHostWith(0)
+                ? maker.describe(type, count)
+                : new Fault(ErrorKind.WINDOW, "this rank shares no memory with rank 0"));
+  }
+
+  static Window create(World world, Span memory, long unit) {
+    WindowMaker maker =
+        new WindowMaker(world, Window.Flavor.CREATED, "createWindow(" + memory + ")");
+    int elements = memory.datatype().elementMask();
+    return maker.make(
+        () -> {
+          if (unit <= 0) {
+            return new Fault(ErrorKind.COUNT, "the displacement unit is " + unit + " bytes");
+          }
+          maker.parts.describe(world.rank(), maker.flavor, memory.bytes(), unit, elements);
+          maker.part = new Attachment(0, memory);
+          return Attachment.objectionTo(memory, world.engine.lifetimes);
+        });
+  }
+
+  static Window createDynamic(World world) {
+    WindowMaker maker = new WindowMaker(world, Window.Flavor.DYNAMIC, "createDynamicWindow()");
+    return maker.make(() -> maker.describe(Datatype.BYTE, 0));
+  }
+
+  private @Nullable Fault describe(Datatype type, long count) {
+    long unit = type.extent();
+    if (count < 0 || unit <= 0 || count > Long.MAX_VALUE / unit) {
+      return new Fault(
+          ErrorKind.COUNT, "a window cannot hold " + count + " items of extent " + unit);
+    }
+    parts.describe(engine.rank, flavor, count * unit, unit, type.elementMask());
+    return null;
+  }
+
+  private Window make(Supplier<@Nullable Fault> ownPart) {
+    try {
+      together(
+          () -> {
+            Fault objection = ownPart.get();
+            engine.windows.prepare();
+            if (objection == null && flavor != Window.Flavor.SHARED) {
+              publish();
+            }
+            return objection;
+          });
+      parts.exchange(world);
+      requireOneFlavor();
+      if (flavor == Window.Flavor.SHARED) {
+        share();
+      }
+    } catch (RuntimeException e) {
+      abandon();
+      throw e;
+    }
+    engine.lock.enter();
+    CoreWindow window;
+    try {
+      window = new CoreWindow(this);
+    } finally {
+      engine.lock.exit();
+    }
+    // After this every rank can answer the window's frames.
+    world.barrier();
+    return window;
+  }
+
+  /** Runs a step under the lock, and throws on every rank if it has failed on any. */
+  private void together(Supplier<@Nullable Fault> step) {
+    Fault objection;
+    engine.lock.enter();
+    try {
+      objection = engine.downBecause != null ? engine.downBecause : step.get();
+    } catch (OutOfMemoryError e) {
+      objection = new Fault(ErrorKind.NO_MEMORY, String.valueOf(e.getMessage()));
+    } catch (UncheckedIOException e) {
+      objection =
+          new Fault(ErrorKind.WINDOW, "rank 0's memory cannot be mapped: " + e.getMessage());
+    } finally {
+      engine.lock.exit();
+    }
+    long own =
+        objection == null
+            ? Long.MAX_VALUE
+            : WindowFrames.pair(engine.rank, KINDS.indexOf(objection.kind()));
+    long first = world.allReduceLong(own, Op.MIN);
+    if (objection == null && first != Long.MAX_VALUE) {
+      objection =
+          new Fault(
+              KINDS.get((int) first), "rank " + WindowFrames.high(first) + " cannot make its part");
+    }
+    if (objection != null) {
+      throw objection.inCall(engine.rank, call);
+    }
+  }
+
+  private void publish() {
+    Attachment words =
+        new Attachment(0, Span.of(arena.allocate(ControlBlock.BYTES, ControlBlock.BYTES)));
+    control = words;
+    parts.locate(engine.rank, part == null ? 0 : part.address(), words.address());
+    for (Route route : engine.routes.all()) {
+      long controlKey = words.keyOn(route);
+      parts.addKeys(
+          engine.rank, route, part == null ? Transport.NO_KEY : part.keyOn(route), controlKey);
+    }
+    atomics = engine.routes.withAtomicsForAll();
+    if (atomics != null) {
+      parts.offerAtomics(engine.rank, atomics);
+    }
+  }
+
+  private void requireOneFlavor() {
+    for (int rank = 0; rank < engine.size; rank++) {
+      if (parts.flavor(rank) != flavor) {
+        String cause = "rank " + rank + " makes a window of flavor " + parts.flavor(rank);
+        throw new Fault(ErrorKind.WINDOW, cause).inCall(engine.rank, call);
+      }
+    }
+  }
+
+  /** Rank 0 allocates all control blocks and then all parts, and the others map them. */
+  private void share() {
+    long controls = (long) engine.size * ControlBlock.BYTES;
+    long[] description = new long[Neighbours.WORDS];
+    together(
+        () -> {
+          if (engine.rank == 0) {
+            MemorySegment whole = arena.allocate(totalWith(controls), ControlBlock.BYTES);
+            System.arraycopy(
+                Neighbours.describe(engine.heap, whole), 0, description, 0, Neighbours.WORDS);
+          }
+          return null;
+        });
+    world.broadcast(Span.of(description), 0);
+    together(
+        () -> {
+          long base = Neighbours.map(description, arena);
+          long next = base + controls;
+          for (int rank = 0; rank < engine.size; rank++) {
+            parts.locate(rank, next, base + (long) rank * ControlBlock.BYTES);
+            next += parts.bytes(rank);
+          }
+          MemorySegment own =
+              Memory.ALL.asSlice(parts.address(engine.rank), parts.bytes(engine.rank));
+          part = new Attachment(0, Span.of(own));
+          return null;
+        });
+  }
+
+  private long totalWith(long controls) {
+    long total = controls;
+    for (int rank = 0; rank < engine.size; rank++) {
+      total += Math.min(parts.bytes(rank), Long.MAX_VALUE - total);
+    }
+    return total;
+  }
+
+  private void abandon() {
+    engine.lock.enter();
+    try {
+      for (Attachment attachment : Arrays.asList(part, control)) {
+        if (attachment != null) {
+          attachment.conceal(engine.routes);
+        }
+      }
+    } finally {
+      engine.lock.exit();
+    }
+    if (arena.scope().isAlive()) {
+      arena.close();
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.verbena.core;
+
+import io.verbena.Datatype;
+import io.verbena.Op;
+import io.verbena.Request;
+import io.verbena.Span;
+import io.verbena.Window;
+
+/** A window's accesses as requests. */
+final class WindowRequests implements Window.Async {
+  private final Origin origin;
+  private final Issuer issuer;
+
+  WindowRequests(Origin origin, Issuer issuer) {
+    this.origin = origin;
+    this.issuer = issuer;
+  }
+
+  private Request issue(Access access) {
+    origin.engine.lock.enter();
+    try {
+      issuer.issue(access, Issuer.Awaited.BY_REQUEST);
+      return access;
+    } finally {
+      origin.engine.lock.exit();
+    }
+  }
+
+  @Override
+  public Request put(Span data, int target, long displacement) {
+    return issue(new Access(origin).put(data, target, displacement));
+  }
+
+  @Override
+  public Request put(
+      Span data, int target, long displacement, Datatype targetType, long targetCount) {
+    return issue(new Access(origin).put(data, target, displacement).typed(targetType, targetCount));
+  }
+
+  @Override
+  public Request get(Span buffer, int target, long displacement) {
+    return issue(new Access(origin).get(buffer, target, displacement));
+  }
+
+  @Override
+  public Request get(
+      Span buffer, int target, long displacement, Datatype targetType, long targetCount) {
+    return issue(
+        new Access(origin).get(buffer, target, displacement).typed(targetType, targetCount));
+  }
+
+  @Override
+  public Request accumulate(Span data, int target, long displacement, Op op) {
+    return issue(new Access(origin).accumulate(data, target, displacement, op));
+  }
+
+  @Override
+  public Request accumulate(
+      Span data, int target, long displacement, Datatype targetType, long targetCount, Op op) {
+    return issue(
+        new Access(origin)
+            .accumulate(data, target, displacement, op)
+            .typed(targetType, targetCount));
+  }
+
+  @Override
+  public Request getAccumulate(Span data, Span result, int target, long displacement, Op op) {
+    return issue(new Access(origin).getAccumulate(data, result, target, displacement, op));
+  }
+
+  @Override
+  public Request getAccumulate(
+      Span data,
+      Span result,
+      int target,
+      long displacement,
+      Datatype targetType,
+      long targetCount,
+      Op op) {
+    return issue(
+        new Access(origin)
+            .getAccumulate(data, result, target, displacement, op)
+            .typed(targetType, targetCount));
+  }
+}
