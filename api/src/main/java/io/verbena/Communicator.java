@@ -1,5 +1,7 @@
 package io.verbena;
 
+import java.util.List;
+import java.util.Map;
 import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
@@ -13,16 +15,122 @@ import org.jspecify.annotations.Nullable;
  * {@link Integer#MAX_VALUE}. Two messages from one rank that match the same receive arrive in the
  * order in which they were sent.
  */
-public interface Communicator {
+public interface Communicator extends Collectives, AutoCloseable {
   int ANY_SOURCE = -1;
   int ANY_TAG = -1;
 
   /** A rank that sends to and receives from succeed with at once, moving nothing. */
   int NULL_RANK = -2;
 
+  /** What the root of a collective between two groups passes as the root. */
+  int ROOT = -3;
+
+  /** No rank, or no colour. */
+  int UNDEFINED = -4;
+
   int rank();
 
+  /** The size of this rank's own group. */
   int size();
+
+  Group group();
+
+  /** Whether it joins two groups. Then the ranks that calls name are those of the other group. */
+  boolean isInter();
+
+  /** The other group; or the own, if there is only one. */
+  Group remoteGroup();
+
+  /** A communicator of this rank alone, the same at each call. */
+  Communicator self();
+
+  /**
+   * Collectively makes one with the same ranks, topology, info and error handler, whose traffic
+   * never meets this one's. Attributes are copied as their keys say.
+   */
+  Communicator duplicate();
+
+  /** As {@link #duplicate}, with the attributes and info as they are now. */
+  Pending<Communicator> duplicateAsync();
+
+  /**
+   * Collectively makes one for each colour, with ranks in order of key and then of their rank here.
+   *
+   * @param colour not negative, or {@link #UNDEFINED}
+   * @return null for no colour, or if the other of two groups has nobody of that colour
+   */
+  @Nullable Communicator split(int colour, int key);
+
+  /** Collectively makes one for each host, whose ranks can share a window's memory. */
+  Communicator splitByHost();
+
+  /**
+   * Collectively makes one for each subgroup that its members pass.
+   *
+   * @return null if this rank is not in the group that it passes
+   */
+  @Nullable Communicator create(Group group);
+
+  /** The same, but only the group's members need call. The tag keeps concurrent calls apart. */
+  @Nullable Communicator createGroup(Group group, int tag);
+
+  /**
+   * Collectively joins this group to another that has no rank in common with it.
+   *
+   * @param bridge where the two leaders meet, by messages with that tag; it matters only to them
+   * @param remoteLeader the other leader's rank in the bridge
+   */
+  Communicator createInter(int leader, @Nullable Communicator bridge, int remoteLeader, int tag);
+
+  /** Collectively makes one group of two. If only one passes true, its ranks come last. */
+  Communicator merge(boolean high);
+
+  Similarity compare(Communicator other);
+
+  /**
+   * Collectively makes one with that topology, keeping the ranks. A {@link DistributedGraph} is
+   * each rank's own view; the others are the same on all ranks.
+   *
+   * @return null for a rank beyond the size of a grid or graph
+   */
+  @Nullable Communicator withTopology(Topology topology);
+
+  /** Collectively makes one with the {@link DistributedGraph} of all edges that any rank names. */
+  Communicator withEdges(List<DistributedGraph.Edge> edges);
+
+  /** Collectively cuts a {@link Cartesian} grid into grids of the dimensions that are kept. */
+  Communicator subGrid(boolean... kept);
+
+  @Nullable Topology topology();
+
+  /** The name that errors use. Only the world and {@link #self} start with one. */
+  String name();
+
+  void setName(String name);
+
+  /** Hints, kept for libraries to read. Verbena acts on none. */
+  Map<String, String> info();
+
+  /** Adds these hints, or replaces those with the same keys. */
+  void setInfo(Map<String, String> hints);
+
+  <T> @Nullable T attribute(Attribute<T> key);
+
+  /** Deletes any former value first. With null, it only does that. */
+  <T> void setAttribute(Attribute<T> key, @Nullable T value);
+
+  ErrorHandler errorHandler();
+
+  /** Communicators that are made from this one later start with the same handler. */
+  void setErrorHandler(ErrorHandler handler);
+
+  /**
+   * Deletes its attributes, newest first, and forbids further calls. Requests and windows that
+   * exist go on. It waits for no other rank, and a second call does nothing. The world and {@link
+   * #self} end with the job, and cannot be closed.
+   */
+  @Override
+  void close();
 
   /** Starts operations and returns at once. */
   Operations<Request> async();
@@ -75,22 +183,6 @@ public interface Communicator {
 
   /** Waits until the library has sent its copies of all {@link SendMode#BUFFERED} messages. */
   void flushBufferedSends();
-
-  void barrier();
-
-  void broadcast(Span buffer, int root);
-
-  /** Combines all ranks' data element by element. Every rank gets the same bits. */
-  void allReduce(Span data, Span result, Op op);
-
-  /** The in-place form. */
-  default void allReduce(Span buffer, Op op) {
-    allReduce(buffer, buffer, op);
-  }
-
-  double allReduceDouble(double value, Op op);
-
-  long allReduceLong(long value, Op op);
 
   /**
    * Appends {@link Span#bytes} bytes of data to a span of BYTE or PACKED, at a byte position.

@@ -12,7 +12,7 @@ public enum ErrorKind {
   ROOT,
   /** A request or matched message is in the wrong state for the call. */
   REQUEST,
-  /** A reduction is not defined on the datatype. */
+  /** A reduction is not defined on the datatype, or its function has thrown. */
   OP,
   /** A message is longer than the buffer that receives it. */
   TRUNCATE,
@@ -22,6 +22,12 @@ public enum ErrorKind {
   EPOCH,
   /** A window is of the wrong flavor for the call, or cannot be made as asked. */
   WINDOW,
+  /** A call does not suit the kind of communicator, or a group does not suit the call. */
+  COMMUNICATOR,
+  /** A grid or graph is malformed, missing, or does not fit. */
+  TOPOLOGY,
+  /** Ranks disagree on a collective, or it has failed on another rank. */
+  MISMATCH,
   NO_MEMORY,
   /** A peer is gone, or the job was aborted. */
   PEER_LOST,

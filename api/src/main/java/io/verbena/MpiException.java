@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A failed call. The message names the values at odds and, for a call on a job, the rank, the call
  * and the program's source line. Unless a peer was lost, the communicator stays usable.
  */
-public final class MpiException extends RuntimeException {
+public class MpiException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final ErrorKind kind;
@@ -20,7 +20,7 @@ public final class MpiException extends RuntimeException {
     this.kind = kind;
   }
 
-  public ErrorKind kind() {
+  public final ErrorKind kind() {
     return kind;
   }
 }

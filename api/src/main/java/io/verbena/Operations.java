@@ -1,5 +1,6 @@
 package io.verbena;
 
+import org.jspecify.annotations.Nullable;
 /**
  * The operations of a {@link Communicator}, as requests. Any thread may call. From its start until
  * it completes, an operation owns its buffers: do not write one that it sends, or touch one that it
@@ -28,13 +29,77 @@ public interface Operations<R extends Request> {
 
   R sendReceiveReplace(Span buffer, int destination, int sendTag, int source, int tag);
 
+  // The collectives are described in Collectives.
+
   R barrier();
 
-  R broadcast(Span buffer, int root);
+  R broadcast(@Nullable Span buffer, int root);
 
-  R allReduce(Span data, Span result, Op op);
+  R gather(@Nullable Span data, @Nullable Span result, int root);
 
-  default R allReduce(Span buffer, Op op) {
+  R gatherv(@Nullable Span data, @Nullable Blocks result, int root);
+
+  R scatter(@Nullable Span data, @Nullable Span result, int root);
+
+  R scatterv(@Nullable Blocks data, @Nullable Span result, int root);
+
+  R allGather(Span data, Span result);
+
+  default R allGather(Span buffer) {
+    return allGather(buffer, buffer);
+  }
+
+  R allGatherv(@Nullable Span data, Blocks result);
+
+  default R allGatherv(Blocks buffer) {
+    return allGatherv(null, buffer);
+  }
+
+  R allToAll(Span data, Span result);
+
+  default R allToAll(Span buffer) {
+    return allToAll(buffer, buffer);
+  }
+
+  R allToAllv(Blocks data, Blocks result);
+
+  default R allToAllv(Blocks buffer) {
+    return allToAllv(buffer, buffer);
+  }
+
+  R reduce(@Nullable Span data, @Nullable Span result, Reduction op, int root);
+
+  default R reduce(Span buffer, Reduction op, int root) {
+    return reduce(buffer, buffer, op, root);
+  }
+
+  R allReduce(Span data, Span result, Reduction op);
+
+  default R allReduce(Span buffer, Reduction op) {
     return allReduce(buffer, buffer, op);
   }
+
+  R reduceScatter(Span data, Span result, Reduction op);
+
+  R reduceScatterv(Blocks data, Span result, Reduction op);
+
+  R scan(Span data, Span result, Reduction op);
+
+  default R scan(Span buffer, Reduction op) {
+    return scan(buffer, buffer, op);
+  }
+
+  R exclusiveScan(Span data, Span result, Reduction op);
+
+  default R exclusiveScan(Span buffer, Reduction op) {
+    return exclusiveScan(buffer, buffer, op);
+  }
+
+  R neighbourAllGather(Span data, Span result);
+
+  R neighbourAllGatherv(Span data, Blocks result);
+
+  R neighbourAllToAll(Span data, Span result);
+
+  R neighbourAllToAllv(Blocks data, Blocks result);
 }

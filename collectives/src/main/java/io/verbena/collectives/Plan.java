@@ -1,54 +1,24 @@
 package io.verbena.collectives;
 
-import io.verbena.collectives.Step.Action;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What one rank does in a collective. It holds for any amount of data, which it sees as so many
- * nearly equal parts. Immutable.
+ * What one rank does in a collective. It holds for any amount of data. Immutable.
+ *
+ * @param algorithm the name under which a setting forces it
+ * @param parts for a vector, into how many nearly equal parts it is cut
+ * @param passBytes for a vector, the most that one run covers; a longer one takes several runs
+ * @param scratchLike the area whose parts those of the scratch areas repeat: if it has n, scratch
+ *     part p is as long as its part p % n
+ * @param workParts how many parts of {@link Area#WORK} it uses
+ * @param reducesEverywhere whether several ranks compute the same part, each for itself
  */
-public record Plan(int parts, List<Step> steps) {
-  /** The first of {@code count} elements that belongs to a part; after the last part, the count. */
-  public long start(int part, long count) {
-    return part == parts ? count : part * (count / parts) + Math.min(part, count % parts);
-  }
-
-  /** Collects steps. */
-  static final class Builder {
-    private static final int NO_PEER = -1;
-
-    private final int parts;
-    private final List<Step> steps = new ArrayList<>();
-
-    Builder(int parts) {
-      this.parts = parts;
-    }
-
-    Builder onAll(Action action, int peer) {
-      steps.add(new Step(action, peer, 0, parts));
-      return this;
-    }
-
-    Builder onPart(Action action, int peer, int part) {
-      steps.add(new Step(action, peer, part, part + 1));
-      return this;
-    }
-
-    Builder await() {
-      return onAll(Action.WAIT, NO_PEER);
-    }
-
-    Builder reduceAll() {
-      return onAll(Action.REDUCE, NO_PEER);
-    }
-
-    Builder reducePart(int part) {
-      return onPart(Action.REDUCE, NO_PEER, part);
-    }
-
-    Plan build() {
-      return new Plan(parts, List.copyOf(steps));
-    }
-  }
-}
+public record Plan(
+    String algorithm,
+    int parts,
+    long passBytes,
+    Area scratchLike,
+    int workParts,
+    int spareParts,
+    boolean reducesEverywhere,
+    List<Step> steps) {}

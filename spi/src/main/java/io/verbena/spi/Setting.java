@@ -31,6 +31,8 @@ public enum Setting {
       "Whether large native buffers move by process_vm_readv and process_vm_writev.",
       "auto",
       "off"),
+  ALGORITHMS(
+      "Forces algorithms of collectives, as in allreduce=ring,broadcast=binomial.", Kind.NAME, 0),
   DEVICE("The RDMA device that verbs uses, such as mlx5_0.", Kind.NAME, 0),
   DEVICE_PORT("The port of that device.", Kind.NUMBER, 255),
   GID_INDEX("Which of the port's GIDs addresses it.", Kind.NUMBER, 255),

@@ -1,0 +1,111 @@
+package io.verbena;
+
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.lang.foreign.ValueLayout;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A reduction that the program writes. It must be associative, and is kept in rank order unless it
+ * is declared {@link #commutative}. Immutable.
+ *
+ * <p>Its function may run on a thread of the library's, on any share of the items, and must not
+ * communicate. If it throws, the collective fails with that cause.
+ */
+public final class UserOp implements Reduction {
+  /** Combines many items of any datatype. */
+  @FunctionalInterface
+  public interface Function {
+    /**
+     * Sets {@code right[i] = left[i] op right[i]}, where {@code left} stands for the lower ranks.
+     * Item i has its displacement zero at byte {@code i * type.extent()}, or as much later as the
+     * type's data begins before zero. The segments serve only during the call.
+     */
+    void apply(MemorySegment left, MemorySegment right, long count, Datatype type);
+  }
+
+  private final Function function;
+  private final @Nullable Datatype element;
+  private final boolean commutative;
+
+  private UserOp(Function function, @Nullable Datatype element, boolean commutative) {
+    this.function = requireNonNull(function, "function");
+    this.element = element;
+    this.commutative = commutative;
+  }
+
+  public static UserOp of(Function function) {
+    return new UserOp(function, null, false);
+  }
+
+  /** For data made of DOUBLE, element by element. */
+  public static UserOp ofDoubles(DoubleBinaryOperator operator) {
+    requireNonNull(operator, "operator");
+    return new UserOp(
+        (left, right, count, _) -> {
+          for (long i = 0; i < count; i++) {
+            double value =
+                operator.applyAsDouble(
+                    left.getAtIndex(ValueLayout.JAVA_DOUBLE, i), right.getAtIndex(ValueLayout.JAVA_DOUBLE, i));
+            right.setAtIndex(ValueLayout.JAVA_DOUBLE, i, value);
+          }
+        },
+        Datatype.DOUBLE,
+        false);
+  }
+
+  public static UserOp ofLongs(LongBinaryOperator operator) {
+    requireNonNull(operator, "operator");
+    return new UserOp(
+        (left, right, count, _) -> {
+          for (long i = 0; i < count; i++) {
+            long value =
+                operator.applyAsLong(left.getAtIndex(ValueLayout.JAVA_LONG, i), right.getAtIndex(ValueLayout.JAVA_LONG, i));
+            right.setAtIndex(ValueLayout.JAVA_LONG, i, value);
+          }
+        },
+        Datatype.LONG,
+        false);
+  }
+
+  public static UserOp ofInts(IntBinaryOperator operator) {
+    requireNonNull(operator, "operator");
+    return new UserOp(
+        (left, right, count, _) -> {
+          for (long i = 0; i < count; i++) {
+            int value =
+                operator.applyAsInt(left.getAtIndex(ValueLayout.JAVA_INT, i), right.getAtIndex(ValueLayout.JAVA_INT, i));
+            right.setAtIndex(ValueLayout.JAVA_INT, i, value);
+          }
+        },
+        Datatype.INT,
+        false);
+  }
+
+  /** The same operation, which the library may then apply in any order of ranks. */
+  public UserOp commutative() {
+    return new UserOp(function, element, true);
+  }
+
+  @Override
+  public boolean isCommutative() {
+    return commutative;
+  }
+
+  public Function function() {
+    return function;
+  }
+
+  /** The primitive type that its function takes as the item, or null if it takes the span's. */
+  public @Nullable Datatype element() {
+    return element;
+  }
+
+  @Override
+  public String toString() {
+    return element == null ? "UserOp" : "UserOp of " + element;
+  }
+}
