@@ -1,7 +1,5 @@
 package io.verbena.collectives;
 
-
-
 /**
  * Where a rank keeps data during a collective. Each is a row of parts, numbered from zero. What a
  * part is, {@link Kind} says.

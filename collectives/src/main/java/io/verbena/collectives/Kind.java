@@ -1,7 +1,5 @@
 package io.verbena.collectives;
 
-
-
 /**
  * The collectives, by what their parts are. For a <i>vector</i>, {@link Area#DATA} and {@link
  * Area#RESULT} are cut alike into {@link Plan#parts}. Otherwise each part is one rank's block, and
@@ -30,7 +28,7 @@ public enum Kind {
   ALL_TO_ALL,
   /**
    * Each send takes a copy as it starts, so a block may be received once its send has started. The
-   * blocks may differ in size, and a step has only one.
+   * blocks may differ in size, and a message has only one.
    */
   ALL_TO_ALL_IN_PLACE,
   /**

@@ -1,7 +1,5 @@
 package io.verbena.collectives;
 
-
-
 /** One step of a {@link Plan}. Slices that its action does not name are empty. Immutable. */
 public record Step(Action action, int peer, Slice from, Slice with, Slice to) {
   /** Messages between two ranks match in the order of their steps. */
@@ -10,7 +8,9 @@ public record Step(Action action, int peer, Slice from, Slice with, Slice to) {
     SEND,
     /** Starts receiving into {@code to}, which must not be touched until the next WAIT. */
     RECEIVE,
-    /** Waits for all sends and receives. A send may wait for its receive. Ends every plan of them. */
+    /**
+     * Waits for all sends and receives. A send may wait for its receive. Ends every plan of them.
+     */
     WAIT,
     /** Copies {@code from} to {@code to}. They are apart, or the same memory. */
     COPY,

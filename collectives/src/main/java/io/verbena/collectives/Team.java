@@ -1,7 +1,5 @@
 package io.verbena.collectives;
 
-
-
 /**
  * The ranks of a collective, as one of them sees it. Between two groups, a step's peers from {@code
  * size} on are the other group. Immutable: nobody changes the arrays.
