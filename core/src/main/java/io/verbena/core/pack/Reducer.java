@@ -2,43 +2,40 @@ package io.verbena.core.pack;
 
 import io.verbena.Datatype;
 import io.verbena.Element;
-import io.verbena.ErrorKind;
-import io.verbena.MpiException;
 import io.verbena.Op;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Applies the predefined reductions to packed elements in native memory, without allocating. Any
- * thread may call.
- */
+/** Finds the loops that apply the predefined reductions. Any thread may call. */
 public final class Reducer {
-  /** The most elements in one loop: a power of two, which lets the JIT bound the addresses. */
-  static final int PIECE = 1 << 14;
-
   private static final List<Element> ELEMENTS = List.of(Element.values());
 
   private Reducer() {}
 
-  /** Booleans have the logical operations, floating point the arithmetic ones, and integers all. */
-  public static boolean supports(Op op, Element element) {
-    boolean floating = element == Element.FLOAT || element == Element.DOUBLE;
-    return switch (op) {
-      case SUM, PRODUCT, MIN, MAX -> element != Element.BOOLEAN;
-      case LOGICAL_AND, LOGICAL_OR, LOGICAL_XOR -> !floating;
-      case BITWISE_AND, BITWISE_OR, BITWISE_XOR -> !floating && element != Element.BOOLEAN;
-      case REPLACE, NO_OP -> false;
-    };
+  /** One operation on one predefined type. Any thread may call, and it allocates nothing. */
+  public abstract static class Kernel {
+    /** The packed bytes of one unit: an element, a complex number, or a pair. */
+    public final int grain;
+
+    Kernel(int grain) {
+      this.grain = grain;
+    }
+
+    /**
+     * Sets {@code out = left op right} for whole units in packed native memory, which needs no
+     * alignment. The caller keeps it mapped, and {@code out} apart from each operand or the same.
+     */
+    public abstract void apply(long left, long right, long out, long bytes);
+
+    /**
+     * Gives all NaNs the same bits. Ranks that each computed the same values need that, because
+     * which of two NaNs survives is the JIT's choice.
+     */
+    public void unifyNaNs(long address, long bytes) {}
   }
 
-  /** Whether the operation may be applied to a datatype's elements one by one. */
   public static boolean supports(Op op, Datatype type) {
-    if (type.consistsOf(Datatype.FLOAT_COMPLEX) || type.consistsOf(Datatype.DOUBLE_COMPLEX)) {
-      return op == Op.SUM;
-    }
-    return Integer.bitCount(type.elementMask()) == 1
-        && !type.consistsOf(Datatype.INT_INT)
-        && !type.consistsOf(Datatype.PACKED)
-        && supports(op, elementOf(type.elementMask()));
+    return kernel(op, type) != null;
   }
 
   /** The first element of a mask that is not empty. */
@@ -47,38 +44,65 @@ public final class Reducer {
   }
 
   /**
-   * Sets {@code inOut[i] = in[i] op inOut[i]} for {@code count} elements. The two ranges need no
-   * alignment; the caller keeps them mapped, and either apart or the same.
+   * Null unless the type consists of one predefined type on which MPI defines the operation. A type
+   * without data takes any operation that reduces.
    */
-  public static void reduce(Op op, Element element, long inAddress, long inOutAddress, long count) {
-    if (!supports(op, element)) {
-      throw new MpiException(ErrorKind.OP, op + " is not defined on " + element);
+  public static @Nullable Kernel kernel(Op op, Datatype type) {
+    if (op == Op.MIN_LOCATION || op == Op.MAX_LOCATION) {
+      return ofPairs(op == Op.MIN_LOCATION, type);
     }
-    if (op == Op.BITWISE_AND || op == Op.BITWISE_OR || op == Op.BITWISE_XOR) {
-      // Bits do not care where elements end, and longs have the fastest loop.
-      long bytes = count * element.bytes();
-      long most = bytes & -Long.BYTES;
-      inPieces(op, Element.LONG, inAddress, inOutAddress, most / Long.BYTES);
-      inPieces(op, Element.BYTE, inAddress + most, inOutAddress + most, bytes - most);
-    } else {
-      inPieces(op, element, inAddress, inOutAddress, count);
+    if (op == Op.REPLACE || op == Op.NO_OP) {
+      return null;
     }
+    int mask = type.elementMask();
+    if (mask == 0) {
+      return Reductions.Bytes.of(op);
+    }
+    // Comparing names is quick where they are the same, which is where a kernel is found.
+    return switch (elementOf(mask)) {
+      case BYTE -> type.consistsOf(Datatype.BYTE) ? Reductions.Bytes.of(op) : null;
+      case BOOLEAN -> type.consistsOf(Datatype.BOOLEAN) && isLogical(op) ? Reductions.Bytes.of(op) : null;
+      case CHAR -> type.consistsOf(Datatype.CHAR) ? Reductions.Chars.of(op) : null;
+      case SHORT -> type.consistsOf(Datatype.SHORT) ? Reductions.Shorts.of(op) : null;
+      case INT -> type.consistsOf(Datatype.INT) ? Reductions.Ints.of(op) : null;
+      case LONG -> type.consistsOf(Datatype.LONG) ? Reductions.Longs.of(op) : null;
+      case FLOAT -> ofFloats(op, type);
+      case DOUBLE -> ofDoubles(op, type);
+    };
   }
 
-  private static void inPieces(Op op, Element element, long in, long inOut, long count) {
-    for (long done = 0; done < count; done += PIECE) {
-      long source = in + done * element.bytes();
-      long target = inOut + done * element.bytes();
-      int length = (int) Math.min(PIECE, count - done);
-      switch (element) {
-        case BYTE, BOOLEAN -> Reductions.Bytes.reduce(op, source, target, length);
-        case CHAR -> Reductions.Chars.reduce(op, source, target, length);
-        case SHORT -> Reductions.Shorts.reduce(op, source, target, length);
-        case INT -> Reductions.Ints.reduce(op, source, target, length);
-        case LONG -> Reductions.Longs.reduce(op, source, target, length);
-        case FLOAT -> Reductions.Floats.reduce(op, source, target, length);
-        case DOUBLE -> Reductions.Doubles.reduce(op, source, target, length);
-      }
+  private static @Nullable Kernel ofFloats(Op op, Datatype type) {
+    if (type.consistsOf(Datatype.FLOAT)) {
+      return isArithmetic(op) ? Reductions.Floats.of(op) : null;
     }
+    return type.consistsOf(Datatype.FLOAT_COMPLEX) ? Pairs.FloatComplex.of(op) : null;
+  }
+
+  private static @Nullable Kernel ofDoubles(Op op, Datatype type) {
+    if (type.consistsOf(Datatype.DOUBLE)) {
+      return isArithmetic(op) ? Reductions.Doubles.of(op) : null;
+    }
+    return type.consistsOf(Datatype.DOUBLE_COMPLEX) ? Pairs.DoubleComplex.of(op) : null;
+  }
+
+  private static @Nullable Kernel ofPairs(boolean least, Datatype type) {
+    if (type.consistsOf(Datatype.DOUBLE_INT)) {
+      return Pairs.DoubleInt.of(least);
+    } else if (type.consistsOf(Datatype.INT_INT) || type.elementMask() == 0) {
+      return Pairs.IntInt.of(least);
+    } else if (type.consistsOf(Datatype.LONG_INT)) {
+      return Pairs.LongInt.of(least);
+    } else if (type.consistsOf(Datatype.FLOAT_INT)) {
+      return Pairs.FloatInt.of(least);
+    }
+    return type.consistsOf(Datatype.SHORT_INT) ? Pairs.ShortInt.of(least) : null;
+  }
+
+  private static boolean isArithmetic(Op op) {
+    return op == Op.SUM || op == Op.PRODUCT || op == Op.MIN || op == Op.MAX;
+  }
+
+  private static boolean isLogical(Op op) {
+    return op == Op.LOGICAL_AND || op == Op.LOGICAL_OR || op == Op.LOGICAL_XOR;
   }
 }
