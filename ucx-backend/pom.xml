@@ -26,5 +26,10 @@
       <artifactId>verbena-linux</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.openucx</groupId>
+      <artifactId>jucx</artifactId>
+      <version>1.18.1</version>
+    </dependency>
   </dependencies>
 </project>
