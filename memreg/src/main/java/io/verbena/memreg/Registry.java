@@ -294,7 +294,8 @@ public final class Registry<R> implements AutoCloseable {
     }
   }
 
-  private void dropIdle() {
+  /** Unpins all that has no user, as when the device needs room for something else. */
+  public void dropIdle() {
     for (Registration<R> registration : List.copyOf(registered)) {
       if (registration.users == 0) {
         retire(registration);
