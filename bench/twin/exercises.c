@@ -1,71 +1,13 @@
-/* The benchmarks. Each mirrors the Java class of its name, which defines it. */
-#include <mpi.h>
+/* The benchmarks of messages and collectives. Each mirrors the Java class that defines it. */
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "twin.h"
+#include "workbench.h"
 
-#define WORLD MPI_COMM_WORLD
+enum { LINE_WORDS = 8, DATA = 0, SIGNAL = MATCHING_RECEIVES };
 
-enum { PAGE = 4096, LINE_WORDS = 8, DATA = 0, SIGNAL = MATCHING_RECEIVES };
-
-static const char *name;
-static int rank, ranks, peer;
-static size_t bytes;
-static char *out, *in, *exposed;
-static int count;
-static MPI_Datatype type;
-static bool derived;
-static MPI_Win window = MPI_WIN_NULL;
 static MPI_Request requests[MATCHING_RECEIVES];
 static uint64_t round_number;
 static char signal_byte;
-
-static void fail(const char *problem, size_t number) {
-  fprintf(stderr, "rank %d: %s of %zu bytes: %s %zu\n", rank, name, bytes, problem, number);
-  MPI_Abort(WORLD, 1);
-}
-
-static char *allocate(size_t size) {
-  char *memory = aligned_alloc(PAGE, (size / PAGE + 1) * PAGE);
-  if (memory == NULL) {
-    fail("out of memory for a buffer of size", size);
-  }
-  return memset(memory, 0, size);
-}
-
-/* The pattern of a seed: whole numbers as doubles, so that sums are exact, then odd bytes. */
-static double word_of(int seed, size_t index) { return seed * 1000003.0 + index; }
-
-static char byte_of(int seed, size_t offset) { return (char)(seed + offset); }
-
-static void fill(char *buffer, size_t size, int seed) {
-  for (size_t i = 0; i < size / 8; i++) {
-    ((double *)buffer)[i] = word_of(seed, i);
-  }
-  for (size_t i = size / 8 * 8; i < size; i++) {
-    buffer[i] = byte_of(seed, i);
-  }
-}
-
-static void check_word(const char *buffer, size_t index, double expected) {
-  if (memcmp(buffer + 8 * index, &expected, 8) != 0) {
-    fail("wrong data at byte", 8 * index);
-  }
-}
-
-static void check(const char *buffer, size_t size, int seed) {
-  for (size_t i = 0; i < size / 8; i++) {
-    check_word(buffer, i, word_of(seed, i));
-  }
-  for (size_t i = size / 8 * 8; i < size; i++) {
-    if (buffer[i] != byte_of(seed, i)) {
-      fail("wrong data at byte", i);
-    }
-  }
-}
 
 static void send_data(const char *buffer) { MPI_Send(buffer, count, type, peer, DATA, WORLD); }
 
@@ -250,41 +192,7 @@ static void allreduce_verify(int seed) {
   }
 }
 
-static void window_open(void) {
-  in = allocate(bytes);
-  MPI_Win_allocate(bytes, 1, MPI_INFO_NULL, WORLD, &exposed, &window);
-  memset(exposed, 0, bytes);
-}
-
-static void put_prepare(int seed) {
-  fill_root(seed);
-  MPI_Win_fence(0, window);
-}
-
-static void put_step(void) {
-  if (rank == 0) {
-    MPI_Put(in, count, type, peer, 0, count, type, window);
-  }
-  MPI_Win_fence(MPI_MODE_NOSTORE, window);
-}
-
-static void put_verify(int seed) { check(rank == 0 ? in : exposed, bytes, seed); }
-
-static void get_prepare(int seed) {
-  if (rank == 1) {
-    fill(exposed, bytes, seed);
-  }
-  MPI_Win_fence(0, window);
-}
-
-static void get_step(void) {
-  if (rank == 0) {
-    MPI_Get(in, count, type, peer, 0, count, type, window);
-  }
-  MPI_Win_fence(MPI_MODE_NOSTORE | MPI_MODE_NOPUT, window);
-}
-
-const Benchmark benchmarks[] = {
+const Benchmark message_benchmarks[] = {
     {"latency", "8,1k", ANY_BYTES, 1, 2, true, open_two, fill_out, latency_step, latency_verify},
     {"fresh", "16k,256k,4m", ANY_BYTES, 1, 2, true, open_two, no_data, fresh_step, fresh_verify},
     {"echo", "256k,4m", ANY_BYTES, 1, 2, true, open_one, fill_root, echo_step, echo_verify},
@@ -298,31 +206,5 @@ const Benchmark benchmarks[] = {
     {"broadcast", "1m", ANY_BYTES, 1, 1, false, open_one, fill_root, broadcast_step, check_in},
     {"allreduce", "8,64k,4m", WHOLE_DOUBLES, 1, 1, false, open_two, fill_out, allreduce_step,
      allreduce_verify},
-    {"put", "8,1m", ANY_BYTES, 1, 1, true, window_open, put_prepare, put_step, put_verify},
-    {"get", "8", ANY_BYTES, 1, 1, true, window_open, get_prepare, get_step, put_verify},
+    {0},
 };
-const int benchmark_count = sizeof benchmarks / sizeof *benchmarks;
-
-void open_exercise(const Benchmark *benchmark, size_t message_bytes) {
-  MPI_Comm_rank(WORLD, &rank);
-  MPI_Comm_size(WORLD, &ranks);
-  peer = rank ^ 1;
-  name = benchmark->name;
-  bytes = message_bytes;
-  type = bytes % 8 == 0 ? MPI_DOUBLE : MPI_BYTE;
-  count = (int)(bytes % 8 == 0 ? bytes / 8 : bytes);
-  benchmark->open();
-}
-
-void close_exercise(void) {
-  if (window != MPI_WIN_NULL) {
-    MPI_Win_free(&window);
-  }
-  if (derived) {
-    MPI_Type_free(&type);
-    derived = false;
-  }
-  free(out);
-  free(in);
-  out = in = NULL;
-}

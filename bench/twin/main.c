@@ -9,11 +9,14 @@
 
 #include "twin.h"
 
+enum { MOST_BENCHMARKS = 64 };
 static const size_t LARGEST_BUFFER = 1 << 30;
 
 static int rank, ranks;
 static const char *sizes;
 static double batch_seconds = 0.02;
+static const Benchmark *benchmarks[MOST_BENCHMARKS];
+static int benchmark_count;
 
 /* Every rank reads the same arguments, so all of them come here together. */
 static _Noreturn void refuse(const char *format, ...) {
@@ -28,13 +31,19 @@ static _Noreturn void refuse(const char *format, ...) {
   exit(2);
 }
 
+static void enlist(const Benchmark *list) {
+  while (list->name != NULL) {
+    benchmarks[benchmark_count++] = list++;
+  }
+}
+
 static const Benchmark *named(const char *name) {
-  char known[256] = "";
+  char known[MOST_BENCHMARKS * 16] = "";
   for (int i = 0; i < benchmark_count; i++) {
-    if (strcmp(name, benchmarks[i].name) == 0) {
-      return &benchmarks[i];
+    if (strcmp(name, benchmarks[i]->name) == 0) {
+      return benchmarks[i];
     }
-    strcat(strcat(known, i == 0 ? "" : ", "), benchmarks[i].name);
+    strcat(strcat(known, i == 0 ? "" : ", "), benchmarks[i]->name);
   }
   refuse("'%s' is not a benchmark; the benchmarks are %s", name, known);
 }
@@ -117,10 +126,12 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   read_options(argc, argv);
+  enlist(message_benchmarks);
+  enlist(one_sided_benchmarks);
   int count = optind == argc ? benchmark_count : argc - optind;
   const Benchmark *chosen[count];
   for (int i = 0; i < count; i++) {
-    chosen[i] = optind == argc ? &benchmarks[i] : named(argv[optind + i]);
+    chosen[i] = optind == argc ? benchmarks[i] : named(argv[optind + i]);
     validate(chosen[i]);
   }
   if (rank == 0) {

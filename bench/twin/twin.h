@@ -30,8 +30,8 @@ typedef struct {
   bool steady;
 } Measurement;
 
-extern const Benchmark benchmarks[];
-extern const int benchmark_count;
+/* Each list ends with an entry that has no name. */
+extern const Benchmark message_benchmarks[], one_sided_benchmarks[];
 
 void open_exercise(const Benchmark *benchmark, size_t message_bytes);
 void close_exercise(void);

@@ -5,6 +5,7 @@ import static io.verbena.bench.BufferKind.ARRAY;
 import static io.verbena.bench.BufferKind.NATIVE;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 
@@ -20,7 +21,12 @@ public enum Benchmark {
   BROADCAST,
   ALLREDUCE,
   PUT,
-  GET;
+  GET,
+  FETCHADD,
+  FETCHOP,
+  ACCUMULATE,
+  PUTSTREAM,
+  LOCKPUT;
 
   private static final long KIB = 1 << 10;
   private static final long MIB = 1 << 20;
@@ -28,14 +34,23 @@ public enum Benchmark {
 
   /** The rows for these sizes and kinds. An empty list stands for the standard ones. */
   public List<Row> rows(List<Long> sizes, List<BufferKind> kinds) {
-    boolean fixed = this == MATCHING || this == BARRIER;
+    boolean fixed = this == MATCHING || this == FETCHOP || !hasBuffer();
     List<Row> rows = new ArrayList<>();
     for (long size : sizes.isEmpty() || fixed ? standardSizes() : sizes) {
-      for (BufferKind kind : kinds.isEmpty() || this == BARRIER ? standardKinds(size) : kinds) {
+      for (BufferKind kind : kinds.isEmpty() || !hasBuffer() ? standardKinds(size) : kinds) {
         rows.add(new Row(this, messageBytes(size), kind));
       }
     }
     return rows;
+  }
+
+  public boolean isOneSided() {
+    return EnumSet.range(PUT, LOCKPUT).contains(this);
+  }
+
+  /** If not, it has one row, which is listed under {@link BufferKind#ARENA}. */
+  public boolean hasBuffer() {
+    return this != BARRIER && this != FETCHADD;
   }
 
   boolean needsPair() {
@@ -53,8 +68,13 @@ public enum Benchmark {
       case BARRIER -> new Barrier(bench);
       case BROADCAST -> new Broadcast(bench);
       case ALLREDUCE -> new AllReduce(bench);
-      case PUT -> new OneSided(bench, /* puts= */ true);
-      case GET -> new OneSided(bench, /* puts= */ false);
+      case PUT -> new Put(bench);
+      case GET -> new Get(bench);
+      case FETCHADD -> new FetchAdd(bench);
+      case FETCHOP -> new FetchOp(bench);
+      case ACCUMULATE -> new Accumulate(bench);
+      case PUTSTREAM -> new PutStream(bench);
+      case LOCKPUT -> new LockPut(bench);
     };
   }
 
@@ -65,16 +85,17 @@ public enum Benchmark {
       case ECHO -> List.of(256 * KIB, 4 * MIB);
       case STREAM -> List.of(8L, 64 * KIB);
       case STRIDED -> List.of(256 * KIB);
-      case MATCHING, GET -> List.of(8L);
+      case MATCHING, FETCHADD, FETCHOP, PUTSTREAM, LOCKPUT -> List.of(8L);
       case BARRIER -> List.of(0L);
       case BROADCAST -> List.of(MIB);
       case ALLREDUCE -> List.of(8L, 64 * KIB, 4 * MIB);
-      case PUT -> List.of(8L, MIB);
+      case PUT, GET -> List.of(8L, KIB, 64 * KIB, MIB);
+      case ACCUMULATE -> List.of(8L, MIB);
     };
   }
 
   private List<BufferKind> standardKinds(long size) {
-    if (this == BARRIER) {
+    if (!hasBuffer()) {
       return List.of(ARENA);
     }
     return this == ECHO && size == 256 * KIB
@@ -84,11 +105,15 @@ public enum Benchmark {
 
   private long messageBytes(long size) {
     long largest =
-        LARGEST_BUFFER / (this == STREAM ? Stream.WINDOW : this == STRIDED ? Strided.STRIDE : 1);
+        switch (this) {
+          case STREAM, PUTSTREAM -> LARGEST_BUFFER / Stream.WINDOW;
+          case STRIDED -> LARGEST_BUFFER / Strided.STRIDE;
+          default -> LARGEST_BUFFER;
+        };
     if (size > largest) {
       throw new IllegalArgumentException(this + " takes sizes up to " + largest + ", not " + size);
     }
-    boolean wholeDoubles = this == STRIDED || this == ALLREDUCE;
+    boolean wholeDoubles = this == STRIDED || this == ALLREDUCE || this == ACCUMULATE;
     return wholeDoubles ? Math.max(1, size / Double.BYTES) * Double.BYTES : size;
   }
 

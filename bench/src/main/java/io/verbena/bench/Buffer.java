@@ -73,19 +73,15 @@ abstract sealed class Buffer {
     }
     for (long offset = words * Double.BYTES; offset < bytes; offset++) {
       if (memory.get(JAVA_BYTE, start + offset) != (byte) (seed + offset)) {
-        throw wrongData("at byte " + (start + offset));
+        throw row.wrongData("at byte " + (start + offset));
       }
     }
   }
 
   final void checkWord(long offset, double expected) {
     if (memory.get(JAVA_LONG_UNALIGNED, offset) != Double.doubleToRawLongBits(expected)) {
-      throw wrongData("at byte " + offset);
+      throw row.wrongData("at byte " + offset);
     }
-  }
-
-  final IllegalStateException wrongData(String where) {
-    return new IllegalStateException(row + ": wrong data " + where);
   }
 
   /** The number of cache lines that start with a whole word. */

@@ -39,7 +39,7 @@ final class Fresh extends Latency {
   private void receiveAndRead() {
     world.receive(incoming, peer, DATA);
     if (!in.hasStamp(round)) {
-      throw in.wrongData("in round " + round);
+      throw in.row.wrongData("in round " + round);
     }
   }
 }

@@ -1,43 +1,53 @@
 package io.verbena.bench;
 
-import io.verbena.Span;
+import io.verbena.Epoch;
 import io.verbena.Window;
+import org.jspecify.annotations.Nullable;
 
-/** A put to the peer's window, or a get from it, and the fence that completes it. */
-final class OneSided extends PairExercise {
-  private final boolean puts;
-  private final Window window;
-  private final Buffer buffer;
-  private final Span message;
+/**
+ * An exercise in which rank 0 accesses the window of rank 1, whose own steps move nothing. The
+ * results are checked before the lock is released, so they prove what the flushes did.
+ */
+abstract class OneSided extends PairExercise {
+  final Window window;
+  private @Nullable Epoch batch;
 
-  OneSided(Workbench bench, boolean puts) {
+  OneSided(Workbench bench, Window window) {
     super(bench);
-    this.puts = puts;
-    window = bench.window();
-    buffer = leads ? bench.buffer(1) : new Buffer.OffHeap(bench.row(), window.memory());
-    message = buffer.message(0);
+    this.window = window;
+  }
+
+  /** Puts this rank's data in place. */
+  abstract void fill(int seed);
+
+  /** Throws unless this rank's data is right. */
+  abstract void check(int seed);
+
+  /** If not, one shared lock covers a whole batch. */
+  boolean locksInEachStep() {
+    return false;
   }
 
   @Override
-  public void prepare(int seed) {
-    if (leads == puts) {
-      buffer.fill(seed);
+  public final void prepare(int seed) {
+    try (Epoch _ = window.lockShared(world.rank())) {
+      fill(seed);
     }
-    window.fence();
-  }
-
-  @Override
-  public void step() {
-    if (leads && puts) {
-      window.put(message, peer, 0);
-    } else if (leads) {
-      window.get(message, peer, 0);
+    world.barrier();
+    if (leads && !locksInEachStep()) {
+      batch = window.lockShared(peer);
     }
-    window.fence();
   }
 
   @Override
-  public void verify(int seed) {
-    buffer.check(seed);
+  public final void verify(int seed) {
+    world.barrier();
+    try (Epoch _ = window.lockShared(world.rank())) {
+      check(seed);
+    }
+    world.barrier();
+    if (batch != null) {
+      batch.close();
+    }
   }
 }

@@ -27,7 +27,7 @@ public final class Selection {
       split = ",",
       paramLabel = "BYTES",
       converter = Size.class,
-      description = "Such as 8,1k,300001. Barrier and matching have one size each.")
+      description = "Such as 8,1k,300001. Barrier, matching and the fetches have one size each.")
   private List<Long> sizes = new ArrayList<>();
 
   @Option(

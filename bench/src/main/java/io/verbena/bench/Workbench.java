@@ -1,9 +1,12 @@
 package io.verbena.bench;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import io.verbena.Communicator;
 import io.verbena.Datatype;
 import io.verbena.Window;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Gives an exercise the memory that its row asks for, and frees it afterwards. */
@@ -41,12 +44,21 @@ final class Workbench {
         : new Buffer.Bytes(row, new byte[bytes]);
   }
 
-  /** Collectively makes a window with room for one message. */
-  Window window() {
-    window =
-        Buffer.holdsDoubles(row)
-            ? world.allocateWindow(Datatype.DOUBLE, row.bytes() / Double.BYTES)
-            : world.allocateWindow(Datatype.BYTE, row.bytes());
+  /** One long, in the row's kind of memory. */
+  MemorySegment cell(long value) {
+    return row.kind() == BufferKind.ARRAY
+        ? MemorySegment.ofArray(new long[] {value})
+        : arena.allocateFrom(JAVA_LONG, value);
+  }
+
+  /** Collectively makes a window with room for so many of the row's messages. */
+  Window window(int messages) {
+    Datatype type = Buffer.holdsDoubles(row) ? Datatype.DOUBLE : Datatype.BYTE;
+    return window(type, messages * row.bytes() / type.size());
+  }
+
+  Window window(Datatype type, long count) {
+    window = world.allocateWindow(type, count);
     return window;
   }
 

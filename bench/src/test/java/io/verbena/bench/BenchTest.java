@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.verbena.Mpi;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -28,7 +29,12 @@ class BenchTest {
 
     assertThat(outcome.exitCode).isZero();
     for (Benchmark benchmark : Benchmark.values()) {
-      int rows = benchmark == Benchmark.BARRIER ? 1 : benchmark == Benchmark.MATCHING ? 3 : 9;
+      int rows =
+          switch (benchmark) {
+            case BARRIER, FETCHADD -> 1;
+            case MATCHING, FETCHOP -> 3;
+            default -> 9;
+          };
       assertThat(outcome.text.lines().filter(line -> line.startsWith(benchmark + " ")))
           .hasSize(rows);
     }
@@ -76,15 +82,19 @@ class BenchTest {
                     2,
                     Map.of(),
                     world -> {
-                      Row row = new Row(benchmark, 8, BufferKind.ARRAY);
+                      Row row = benchmark.rows(List.of(8L), List.of(BufferKind.ARRAY)).getFirst();
                       Exercise exercise = benchmark.open(new Workbench(world, row));
                       exercise.prepare(1);
                       exercise.step();
                       exercise.verify(1);
                       exercise.prepare(2);
+                      // A target counts the steps, and its own move nothing.
+                      if (benchmark.isOneSided() && world.rank() == 1) {
+                        exercise.step();
+                      }
                       exercise.verify(2);
                     }))
-        .hasMessageContaining(benchmark + " of 8 bytes (array): wrong data");
+        .hasMessageContainingAll(benchmark + " of 8 bytes", "wrong data");
   }
 
   private static Outcome bench(int ranks, String transport, String arguments) {

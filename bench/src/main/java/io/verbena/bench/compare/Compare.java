@@ -79,7 +79,8 @@ public final class Compare implements Callable<Integer> {
         Commands.words(checkout.resolve("bin/verbena"), "bench --transport " + transport);
     contenders.add(new Contender("Verbena", verbena, true));
     contenders.addAll(new Peers(checkout, peers).prepare(transport));
-    List<Figures> figures = contenders.stream().map(each -> new Figures(each.name())).toList();
+    List<Figures> figures =
+        contenders.stream().map(each -> new Figures(each.name(), each.oneSided())).toList();
 
     // In turn, so that a machine whose speed drifts favours nobody.
     for (int round = 1; round <= rounds; round++) {
@@ -93,13 +94,17 @@ public final class Compare implements Callable<Integer> {
   }
 
   private void print(Comparison all, List<Row> rows) throws IOException {
+    List<Boolean> families =
+        rows.stream().map(row -> row.benchmark().isOneSided()).distinct().toList();
     for (Comparison comparison : all.byDistance()) {
       System.out.printf(
           "With a cache line taking %.0f ns between the cores:%n%n",
           Statistics.median(comparison.distances()));
       System.out.println(comparison.table(rows));
-      System.out.println("- " + comparison.summary(transport, BufferKind.ARENA));
-      System.out.println("- " + comparison.summary(transport, BufferKind.ARRAY));
+      for (boolean oneSided : families) {
+        System.out.println("- " + comparison.summary(transport, BufferKind.ARENA, oneSided));
+        System.out.println("- " + comparison.summary(transport, BufferKind.ARRAY, oneSided));
+      }
       System.out.println();
     }
     System.out.printf(

@@ -72,22 +72,23 @@ record Comparison(Figures verbena, List<Figures> peers) {
   }
 
   /** A mean over only some of the judged rows would pass for the real one, so it is withheld. */
-  String summary(Transport transport, BufferKind kind) {
-    List<Row> judged = transport.judgedRows(kind);
+  String summary(Transport transport, BufferKind kind, boolean oneSided) {
+    List<Row> judged = transport.judgedRows(kind, oneSided);
+    String rows = judged.size() + (oneSided ? " judged one-sided rows" : " judged rows");
     long measured =
         judged.stream()
-            .filter(row -> verbena.has(row) && peers.stream().allMatch(peer -> peer.has(row)))
+            .filter(row -> hasRatio(row) && peers.stream().noneMatch(peer -> peer.lacks(row)))
             .count();
     if (measured < judged.size()) {
       return format(
-          "With %s buffers: no mean, since %d of the %d judged rows ran on every library.",
-          kind, measured, judged.size());
+          "With %s buffers: no mean, since %d of the %s ran on every library.",
+          kind, measured, rows);
     }
     Row worst = judged.stream().min(Comparator.comparingDouble(this::ratio)).orElseThrow();
     return format(
-        "With %s buffers, over the %d judged rows: geometric mean %.2f, minimum %.2f at %s.",
+        "With %s buffers, over the %s: geometric mean %.2f, minimum %.2f at %s.",
         kind,
-        judged.size(),
+        rows,
         Statistics.geometricMean(judged.stream().mapToDouble(this::ratio)),
         ratio(worst),
         worst);

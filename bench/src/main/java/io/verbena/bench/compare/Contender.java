@@ -17,7 +17,7 @@ record Contender(String name, List<String> command, boolean oneSided) {
       throws IOException, InterruptedException {
     List<String> names =
         benchmarks.stream()
-            .filter(each -> oneSided || (each != Benchmark.PUT && each != Benchmark.GET))
+            .filter(each -> oneSided || !each.isOneSided())
             .map(Benchmark::toString)
             .toList();
     if (names.isEmpty()) {

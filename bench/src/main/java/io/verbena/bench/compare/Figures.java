@@ -23,10 +23,13 @@ final class Figures {
       boolean steady) {}
 
   private final String name;
+  private final boolean oneSided;
   private final List<Line> lines = new ArrayList<>();
 
-  Figures(String name) {
+  /** With {@code oneSided} as in {@link Contender}. */
+  Figures(String name, boolean oneSided) {
     this.name = name;
+    this.oneSided = oneSided;
   }
 
   String name() {
@@ -61,9 +64,14 @@ final class Figures {
 
   /** The figures that were taken at these distances. */
   Figures at(DoublePredicate distance) {
-    Figures some = new Figures(name);
+    Figures some = new Figures(name, oneSided);
     lines.stream().filter(line -> distance.test(line.distance)).forEach(some.lines::add);
     return some;
+  }
+
+  /** Whether it has a part in this row, and no figure for it. */
+  boolean lacks(Row row) {
+    return (oneSided || !row.benchmark().isOneSided()) && !has(row);
   }
 
   boolean has(Row row) {

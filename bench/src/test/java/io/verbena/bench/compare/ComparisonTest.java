@@ -10,16 +10,20 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ComparisonTest {
+  private static Figures figures(String name) {
+    return new Figures(name, /* oneSided= */ true);
+  }
+
   @Test
   void dividesTheFastestPeersMedianByVerbenas() {
     Figures verbena =
-        new Figures("Verbena")
+        figures("Verbena")
             .add("benchmark bytes buffer us/op warm-up-s heap-B/op\nlatency 8 arena 9.0 0.5 0.0")
             .add("latency 8 arena 2.0 1.5 0.0\nlatency 8 array 100.0 0.1 0.0")
             .add("latency 8 arena 1.0 0.7 0.0");
-    Figures slow = new Figures("Slow").add("latency 8 malloc 1 0 -\nlatency 8 malloc 23 0 -");
-    Figures fast = new Figures("Fast").add("a warning\nlatency 8 malloc 5.0 0.0 - unsteady");
-    Figures absent = new Figures("Absent").add("latency 16 malloc 0.1 0.0 -");
+    Figures slow = figures("Slow").add("latency 8 malloc 1 0 -\nlatency 8 malloc 23 0 -");
+    Figures fast = figures("Fast").add("a warning\nlatency 8 malloc 5.0 0.0 - unsteady");
+    Figures absent = figures("Absent").add("latency 16 malloc 0.1 0.0 -");
 
     String table =
         new Comparison(verbena, List.of(slow, fast, absent))
@@ -37,9 +41,8 @@ class ComparisonTest {
   @Test
   void comparesOnlyFiguresTakenAtLikeDistances() {
     Figures verbena =
-        new Figures("Verbena").add("latency 8 arena 1 0 0 50ns\nlatency 8 arena 4 0 0 230ns");
-    Figures peer =
-        new Figures("Peer").add("latency 8 malloc 3 0 - 60ns\nlatency 8 malloc 2 0 - 210ns");
+        figures("Verbena").add("latency 8 arena 1 0 0 50ns\nlatency 8 arena 4 0 0 230ns");
+    Figures peer = figures("Peer").add("latency 8 malloc 3 0 - 60ns\nlatency 8 malloc 2 0 - 210ns");
     Row row = new Row(Benchmark.LATENCY, 8, ARENA);
 
     List<Comparison> parts = new Comparison(verbena, List.of(peer)).byDistance();
@@ -50,25 +53,46 @@ class ComparisonTest {
 
   @Test
   void averagesTheJudgedRowsAlone() {
-    Figures verbena = new Figures("Verbena").add("barrier 0 arena 1000 0 0");
-    Figures peer = new Figures("Peer").add("barrier 0 malloc 1 0 -");
+    Figures verbena = figures("Verbena").add("barrier 0 arena 1000 0 0");
+    Figures peer = figures("Peer").add("barrier 0 malloc 1 0 -");
     // Six ratios of 4 and one of 1/32: their product is 2 to the 7th.
-    for (Row row : Transport.TCP.judgedRows(ARENA)) {
+    for (Row row : Transport.TCP.judgedRows(ARENA, /* oneSided= */ false)) {
       String start = row.benchmark() + " " + row.bytes();
       verbena.add(start + " arena " + (row.benchmark() == Benchmark.LATENCY ? 128 : 1) + " 0 0");
       peer.add(start + " malloc 4 0 -");
     }
     Comparison comparison = new Comparison(verbena, List.of(peer));
 
-    assertThat(comparison.summary(Transport.TCP, ARENA))
+    assertThat(comparison.summary(Transport.TCP, ARENA, /* oneSided= */ false))
         .endsWith(
             "7 judged rows: geometric mean 2.00, minimum 0.03 at latency of 8 bytes (arena).");
-    assertThat(comparison.summary(Transport.TCP, ARRAY)).contains("no mean", "0 of the 7");
+    assertThat(comparison.summary(Transport.TCP, ARRAY, /* oneSided= */ false))
+        .contains("no mean", "0 of the 7");
+  }
+
+  @Test
+  void averagesOneSidedRowsOverThePeersThatHaveThem() {
+    Figures verbena = figures("Verbena");
+    Figures peer = figures("Peer");
+    for (Row row : Transport.TCP.judgedRows(ARRAY, /* oneSided= */ true)) {
+      verbena.add(row.benchmark() + " 8 " + row.kind() + " 2 0 0");
+      peer.add(row.benchmark() + " 8 malloc 3 0 -");
+    }
+    Figures exempt = new Figures("Exempt", /* oneSided= */ false);
+
+    assertThat(
+            new Comparison(verbena, List.of(peer, exempt))
+                .summary(Transport.TCP, ARRAY, /* oneSided= */ true))
+        .contains("4 judged one-sided rows: geometric mean 1.50");
+    assertThat(
+            new Comparison(verbena, List.of(peer, figures("Absent")))
+                .summary(Transport.TCP, ARRAY, /* oneSided= */ true))
+        .contains("no mean");
   }
 
   @Test
   void judgesEchoWithEveryKindInSharedMemory() {
-    assertThat(Transport.SHM.judgedRows(ARRAY))
+    assertThat(Transport.SHM.judgedRows(ARRAY, /* oneSided= */ false))
         .map(row -> row.benchmark() + " " + row.bytes() + " " + row.kind())
         .containsExactly(
             "latency 8 array",
