@@ -1,8 +1,9 @@
 package io.verbena;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A key under which a library keeps a value on communicators. Keys are equal only to themselves.
@@ -33,10 +34,13 @@ public final class Attribute<T> {
   }
 
   /**
+   * A key with callbacks.
+   *
    * @param deleter runs when a value is replaced or removed, or its communicator is closed; for the
    *     values of {@link Communicator#self} and then of the world, as the job begins to finish
    */
-  public static <T> Attribute<T> named(String name, Copier<T> copier, BiConsumer<Communicator, T> deleter) {
+  public static <T> Attribute<T> named(
+      String name, Copier<T> copier, BiConsumer<Communicator, T> deleter) {
     return new Attribute<>(name, copier, deleter);
   }
 

@@ -1,10 +1,11 @@
 package io.verbena;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A buffer cut into one block for each rank or neighbour, for the collectives whose blocks differ.
@@ -19,7 +20,8 @@ public final class Blocks {
   private long[] displacements;
   private boolean overlapping;
 
-  private Blocks(Span whole, Span @Nullable [] separate, boolean fitted, long[] counts, long[] displacements) {
+  private Blocks(
+      Span whole, Span @Nullable [] separate, boolean fitted, long[] counts, long[] displacements) {
     this.whole = requireNonNull(whole, "whole");
     this.separate = separate;
     this.fitted = fitted;
@@ -41,7 +43,8 @@ public final class Blocks {
     if (counts.length != displacements.length) {
       throw new MpiException(
           ErrorKind.COUNT,
-          "there are %d counts, but %d displacements".formatted(counts.length, displacements.length));
+          "there are %d counts, but %d displacements"
+              .formatted(counts.length, displacements.length));
     }
     Blocks blocks = new Blocks(whole, null, false, counts.clone(), displacements.clone());
     blocks.check();
@@ -69,7 +72,8 @@ public final class Blocks {
       throw new MpiException(ErrorKind.COUNT, "a span cannot be cut into " + blocks + " blocks");
     }
     long[] counts = new long[blocks];
-    Arrays.setAll(counts, block -> whole.count() / blocks + (block < whole.count() % blocks ? 1 : 0));
+    Arrays.setAll(
+        counts, block -> whole.count() / blocks + (block < whole.count() % blocks ? 1 : 0));
     return of(whole, counts);
   }
 
@@ -114,7 +118,10 @@ public final class Blocks {
     int[] used = IntStream.range(0, counts.length).filter(block -> counts[block] > 0).toArray();
     long[] starts = Arrays.stream(used).mapToLong(block -> displacements[block]).sorted().toArray();
     long[] ends =
-        Arrays.stream(used).mapToLong(block -> displacements[block] + counts[block]).sorted().toArray();
+        Arrays.stream(used)
+            .mapToLong(block -> displacements[block] + counts[block])
+            .sorted()
+            .toArray();
     return IntStream.range(1, used.length).anyMatch(index -> starts[index] < ends[index - 1]);
   }
 

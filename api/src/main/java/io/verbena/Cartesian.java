@@ -131,14 +131,16 @@ public final class Cartesian implements Topology {
   /** The grid of the dimensions that are kept. */
   public Cartesian keep(boolean... kept) {
     if (kept.length != dimensions.length) {
-      throw refuse(this + " has " + dimensions.length + " dimensions to keep or drop, not " + kept.length);
+      throw refuse(
+          this + " has " + dimensions.length + " dimensions to keep or drop, not " + kept.length);
     }
     int[] chosen = IntStream.range(0, kept.length).filter(dimension -> kept[dimension]).toArray();
     boolean[] wraps = new boolean[chosen.length];
     for (int index = 0; index < chosen.length; index++) {
       wraps[index] = periodic[chosen[index]];
     }
-    return new Cartesian(Arrays.stream(chosen).map(dimension -> dimensions[dimension]).toArray(), wraps);
+    return new Cartesian(
+        Arrays.stream(chosen).map(dimension -> dimensions[dimension]).toArray(), wraps);
   }
 
   @Override

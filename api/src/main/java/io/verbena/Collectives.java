@@ -79,10 +79,15 @@ public interface Collectives {
     allReduce(buffer, buffer, op);
   }
 
-  /** Combines the data, and gives each rank one equal block. In place, that is the buffer's first. */
+  /**
+   * Combines the data, and gives each rank one equal block. In place, that is the buffer's first.
+   */
   void reduceScatter(Span data, Span result, Reduction op);
 
-  /** The blocks lie back to back in one span, and have the same counts on all ranks. In place, the result is that span. */
+  /**
+   * The blocks lie back to back in one span, and have the same counts on all ranks. In place, the
+   * result is that span.
+   */
   void reduceScatterv(Blocks data, Span result, Reduction op);
 
   /** Gives each rank the combination of the ranks up to itself. */
@@ -101,7 +106,9 @@ public interface Collectives {
     exclusiveScan(buffer, buffer, op);
   }
 
-  /** Sends the data to each destination of the {@link Topology}, and gets a block from each source. */
+  /**
+   * Sends the data to each destination of the {@link Topology}, and gets a block from each source.
+   */
   void neighbourAllGather(Span data, Span result);
 
   void neighbourAllGatherv(Span data, Blocks result);

@@ -1,8 +1,8 @@
 package io.verbena;
 
+import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
 /**

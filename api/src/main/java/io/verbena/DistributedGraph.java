@@ -3,7 +3,10 @@ package io.verbena;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** One rank's own edges of a directed graph. It answers for that rank, whichever is asked. Immutable. */
+/**
+ * One rank's own edges of a directed graph. It answers for that rank, whichever is asked.
+ * Immutable.
+ */
 public final class DistributedGraph implements Topology {
   /** A weight is not negative. It is kept for the program, and has no effect. */
   public record Edge(int source, int destination, int weight) {
@@ -17,7 +20,8 @@ public final class DistributedGraph implements Topology {
   private final int[] destinations;
   private final int[] destinationWeights;
 
-  private DistributedGraph(int[] sources, int[] sourceWeights, int[] destinations, int[] destinationWeights) {
+  private DistributedGraph(
+      int[] sources, int[] sourceWeights, int[] destinations, int[] destinationWeights) {
     this.sources = sources.clone();
     this.sourceWeights = checked(sourceWeights.clone(), sources.length);
     this.destinations = destinations.clone();
@@ -37,7 +41,8 @@ public final class DistributedGraph implements Topology {
     return of(sources, ones(sources.length), destinations, ones(destinations.length));
   }
 
-  public static DistributedGraph of(int[] sources, int[] sourceWeights, int[] destinations, int[] destinationWeights) {
+  public static DistributedGraph of(
+      int[] sources, int[] sourceWeights, int[] destinations, int[] destinationWeights) {
     return new DistributedGraph(sources, sourceWeights, destinations, destinationWeights);
   }
 

@@ -1,7 +1,5 @@
 package io.verbena;
 
-
-
 /**
  * Told of each failed call on a communicator or on one of its requests, on the thread that made the
  * call. It may communicate. If it returns, the call throws the exception.

@@ -22,7 +22,8 @@ public final class Graph implements Topology {
         if (neighbour < 0 || neighbour >= copy.length) {
           throw new MpiException(
               ErrorKind.TOPOLOGY,
-              "rank %d has the neighbour %d in a graph of %d".formatted(rank, neighbour, copy.length));
+              "rank %d has the neighbour %d in a graph of %d"
+                  .formatted(rank, neighbour, copy.length));
         }
       }
     }

@@ -29,7 +29,8 @@ public final class Group {
     for (int at = 1; at < index.length; at++) {
       if (index[at] >> Integer.SIZE == index[at - 1] >> Integer.SIZE) {
         throw new MpiException(
-            ErrorKind.RANK, "entries " + (int) index[at - 1] + " and " + (int) index[at] + " name the same rank");
+            ErrorKind.RANK,
+            "entries " + (int) index[at - 1] + " and " + (int) index[at] + " name the same rank");
       }
     }
   }
@@ -110,7 +111,8 @@ public final class Group {
 
   /** This group's members, then the other's that are new. */
   public Group union(Group other) {
-    return of(IntStream.concat(Arrays.stream(members), Arrays.stream(other.difference(this).members)));
+    return of(
+        IntStream.concat(Arrays.stream(members), Arrays.stream(other.difference(this).members)));
   }
 
   public Group intersection(Group other) {

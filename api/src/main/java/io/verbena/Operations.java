@@ -1,6 +1,7 @@
 package io.verbena;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * The operations of a {@link Communicator}, as requests. Any thread may call. From its start until
  * it completes, an operation owns its buffers: do not write one that it sends, or touch one that it

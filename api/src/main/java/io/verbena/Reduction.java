@@ -1,7 +1,5 @@
 package io.verbena;
 
-
-
 /** How a reduction combines two values: a predefined {@link Op} or a {@link UserOp}. Immutable. */
 public sealed interface Reduction permits Op, UserOp {
   /** If not, values are combined in rank order. */

@@ -1,7 +1,5 @@
 package io.verbena;
 
-
-
 /** How alike two groups or communicators are. Any thread may use them. */
 public enum Similarity {
   /** The same communicator; or groups with the same members in the same order. */

@@ -1,7 +1,5 @@
 package io.verbena;
 
-
-
 /** Who is whose neighbour, for the neighbourhood collectives. Immutable. */
 public sealed interface Topology permits Cartesian, Graph, DistributedGraph {
   /** The ranks from which that one gets blocks, in their order. Some may be the null rank. */

@@ -1,12 +1,13 @@
 package io.verbena;
 
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import java.lang.foreign.ValueLayout;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A reduction that the program writes. It must be associative, and is kept in rank order unless it
@@ -49,7 +50,8 @@ public final class UserOp implements Reduction {
           for (long i = 0; i < count; i++) {
             double value =
                 operator.applyAsDouble(
-                    left.getAtIndex(ValueLayout.JAVA_DOUBLE, i), right.getAtIndex(ValueLayout.JAVA_DOUBLE, i));
+                    left.getAtIndex(ValueLayout.JAVA_DOUBLE, i),
+                    right.getAtIndex(ValueLayout.JAVA_DOUBLE, i));
             right.setAtIndex(ValueLayout.JAVA_DOUBLE, i, value);
           }
         },
@@ -63,7 +65,9 @@ public final class UserOp implements Reduction {
         (left, right, count, _) -> {
           for (long i = 0; i < count; i++) {
             long value =
-                operator.applyAsLong(left.getAtIndex(ValueLayout.JAVA_LONG, i), right.getAtIndex(ValueLayout.JAVA_LONG, i));
+                operator.applyAsLong(
+                    left.getAtIndex(ValueLayout.JAVA_LONG, i),
+                    right.getAtIndex(ValueLayout.JAVA_LONG, i));
             right.setAtIndex(ValueLayout.JAVA_LONG, i, value);
           }
         },
@@ -77,7 +81,9 @@ public final class UserOp implements Reduction {
         (left, right, count, _) -> {
           for (long i = 0; i < count; i++) {
             int value =
-                operator.applyAsInt(left.getAtIndex(ValueLayout.JAVA_INT, i), right.getAtIndex(ValueLayout.JAVA_INT, i));
+                operator.applyAsInt(
+                    left.getAtIndex(ValueLayout.JAVA_INT, i),
+                    right.getAtIndex(ValueLayout.JAVA_INT, i));
             right.setAtIndex(ValueLayout.JAVA_INT, i, value);
           }
         },

@@ -95,7 +95,7 @@ public interface Window extends AutoCloseable {
   /** As in a receive, the buffer may have room for more than the target's items. */
   void get(Span buffer, int target, long displacement, Datatype targetType, long targetCount);
 
-  /** Combines each element of the data into the target's. All are of one primitive type. */
+  /** Combines each element of the data into the target's. All are of one predefined type. */
   void accumulate(Span data, int target, long displacement, Op op);
 
   void accumulate(

@@ -3,11 +3,11 @@ package io.verbena.core;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.Datatype;
-import io.verbena.Element;
 import io.verbena.Op;
 import io.verbena.Shape;
 import io.verbena.Span;
 import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Reducer;
 import io.verbena.memreg.BufferPool;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
@@ -58,7 +58,11 @@ final class Access extends Operation
   // What it touches, once checked.
   @Nullable Target target;
   @Nullable Region region;
-  Element element = Element.BYTE;
+
+  /** In an accumulate, the place in {@link Combining#BASES} of what it works on. */
+  int base;
+
+  Reducer.@Nullable Kernel kernel;
   long bytes;
 
   /** Of its first packed byte within the region. */
@@ -207,9 +211,13 @@ final class Access extends Operation
     }
   }
 
-  void ask(Peer peer, int question, long first, long second) {
+  void ask(int whom, int question, long first, long second) {
     addPart();
-    peer.tell(6, Frames.header(question, origin.windowId), enlist(), first, second, 0, 0);
+    origin
+        .ranks
+        .peer(whom)
+        .tell(
+            6, Frames.header(question, origin.parts.windowId(whom)), enlist(), first, second, 0, 0);
   }
 
   /** Copies some of its operands to an address; for a swap, the two words. */
@@ -263,7 +271,7 @@ final class Access extends Operation
 
   @Override
   public void onFetched(long previous) {
-    long scratch = engine.windows.scratch();
+    long scratch = engine.scratch();
     Memory.putLong(scratch, previous);
     onAnswer(scratch, Long.BYTES);
   }
@@ -288,6 +296,7 @@ final class Access extends Operation
   @Override
   boolean uses(MemorySegment.Scope scope) {
     return (data != null && scope.equals(data.closeableScope()))
+        || (expected != null && issued < bytes && scope.equals(expected.closeableScope()))
         || (result != null && stage == null && scope.equals(result.closeableScope()));
   }
 

@@ -10,6 +10,7 @@ import io.verbena.Op;
 import io.verbena.Span;
 import io.verbena.core.pack.Reducer;
 import io.verbena.spi.Memory;
+import org.jspecify.annotations.Nullable;
 
 /** Checks an {@link Access} against its buffers and its target, and works out what it touches. */
 final class AccessChecks {
@@ -18,6 +19,9 @@ final class AccessChecks {
 
   /** The last target datatype and count, since programs repeat them. */
   private Span layout = Span.empty();
+
+  private @Nullable Datatype lastAccumulated;
+  private int lastBase;
 
   /** The least offset from the displacement that the last checked access touches, and the end. */
   private long low;
@@ -84,18 +88,25 @@ final class AccessChecks {
     }
   }
 
-  private static void checkElements(Access access, Datatype type) {
+  private void checkElements(Access access, Datatype type) {
     if (access.op == Op.NO_OP && access.kind == Access.Kind.ACCUMULATE) {
       throw access.refuse(ErrorKind.OP, "NO_OP is only for the calls that fetch");
     }
     if (access.bytes == 0) {
       return;
     }
-    if (Integer.bitCount(type.elementMask()) != 1) {
+    if (type != lastAccumulated) {
+      lastBase = Combining.baseOf(type);
+      lastAccumulated = type;
+    }
+    if (lastBase < 0) {
       throw access.refuse(ErrorKind.TYPE, type + " has elements of more than one type");
     }
-    access.element = Reducer.elementOf(type.elementMask());
-    if (!Combining.isDefined(access.op, type)) {
+    access.base = lastBase;
+    access.kernel = Reducer.kernel(access.op, Combining.BASES.get(lastBase));
+    if (access.op != Op.REPLACE
+        && access.op != Op.NO_OP
+        && (access.kernel == null || type.consistsOf(Datatype.PACKED))) {
       throw access.refuse(ErrorKind.OP, access.op + " is not defined on " + type);
     }
   }
@@ -121,14 +132,8 @@ final class AccessChecks {
 
   /** For fetch-and-op and compare-and-swap. */
   static void requireOneElement(Access access, Span span) {
-    int mask = span.datatype().elementMask();
-    boolean isComplex =
-        span.datatype() == Datatype.FLOAT_COMPLEX || span.datatype() == Datatype.DOUBLE_COMPLEX;
-    boolean isOne =
-        isComplex
-            ? span.count() == 1
-            : Integer.bitCount(mask) == 1 && span.bytes() == Reducer.elementOf(mask).bytes();
-    if (!isOne) {
+    int base = Combining.baseOf(span.datatype());
+    if (base < 0 || span.bytes() != Combining.BASES.get(base).size()) {
       throw access.refuse(ErrorKind.COUNT, "it takes one element, not " + span);
     }
   }
@@ -141,7 +146,8 @@ final class AccessChecks {
       throw access.refuse(
           ErrorKind.TYPE, "it expects " + expected + ", but the replacement is " + replacement);
     }
-    if ((expected.fingerprint() & (Element.FLOAT.mask() | Element.DOUBLE.mask())) != 0) {
+    if (!Combining.isPrimitive(Combining.baseOf(expected.datatype()))
+        || (expected.fingerprint() & (Element.FLOAT.mask() | Element.DOUBLE.mask())) != 0) {
       throw access.refuse(
           ErrorKind.TYPE, "only integers and booleans are compared, not " + expected.datatype());
     }
@@ -158,6 +164,7 @@ final class AccessChecks {
 
   /** Checks that it lies within the region, and sets its offset there. */
   void checkRange(Access access, Target target, Region region, boolean dynamic) {
+    low = access.bytes == 0 ? 0 : low;
     long lowest = lowest(access, target);
     long span = access.bytes == 0 ? 0 : high - low;
     if (lowest < region.start() || span < 0 || lowest - region.start() > region.bytes() - span) {

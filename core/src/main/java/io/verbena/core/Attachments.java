@@ -5,9 +5,11 @@ import io.verbena.Span;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Memory;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,10 @@ final class Attachments {
   private final Origin origin;
   private final boolean dynamic;
   private final TreeMap<Long, Attachment> byStart = new TreeMap<>();
+
+  /** Those whose arena can close. */
+  private final IdentityHashMap<MemorySegment.Scope, Set<Attachment>> byScope = new IdentityHashMap<>(1);
+
   private @Nullable Attachment recent;
   private long nextWithoutAddress = FIRST_WITHOUT_ADDRESS;
 
@@ -31,7 +37,15 @@ final class Attachments {
     this.origin = origin;
     dynamic = part == null;
     if (part != null) {
-      byStart.put(part.start, part);
+      add(part);
+    }
+  }
+
+  private void add(Attachment attachment) {
+    byStart.put(attachment.start, attachment);
+    MemorySegment.Scope scope = attachment.memory.closeableScope();
+    if (scope != null) {
+      byScope.computeIfAbsent(scope, _ -> new HashSet<>()).add(attachment);
     }
   }
 
@@ -64,7 +78,7 @@ final class Attachments {
               .formatted(last.getValue().memory, last.getKey());
       throw new Fault(ErrorKind.WINDOW, cause).inCall(engine.rank, call);
     }
-    byStart.put(start, new Attachment(start, memory));
+    add(new Attachment(start, memory));
     return start;
   }
 
@@ -89,8 +103,7 @@ final class Attachments {
 
   /** Withdraws whatever lies in an arena that is closing, and tells whether anything did. */
   boolean withdrawMemoryOf(MemorySegment.Scope scope) {
-    List<Attachment> doomed = new ArrayList<>(byStart.values());
-    doomed.removeIf(attachment -> !scope.equals(attachment.memory.closeableScope()));
+    List<Attachment> doomed = List.copyOf(byScope.getOrDefault(scope, Set.of()));
     for (Attachment attachment : doomed) {
       withdraw(attachment, "close()");
     }
@@ -102,9 +115,9 @@ final class Attachments {
     attachment.leaving = true;
     if (engine.downBecause == null) {
       Access revocation = origin.open(call, null);
-      for (int rank = 0; rank < engine.size; rank++) {
+      for (int rank = 0; rank < origin.size; rank++) {
         if (!dynamic || attachment.holders.get(rank)) {
-          revocation.ask(engine.peer(rank), WindowFrames.REVOKE, attachment.start, 0);
+          revocation.ask(rank, WindowFrames.REVOKE, attachment.start, 0);
         }
       }
       revocation.endPart();
@@ -112,12 +125,16 @@ final class Attachments {
     }
     attachment.conceal(engine.routes);
     byStart.remove(attachment.start, attachment);
+    byScope.computeIfPresent(
+        attachment.memory.closeableScope(),
+        (_, others) -> others.remove(attachment) && others.isEmpty() ? null : others);
     recent = null;
   }
 
   void clear() {
     byStart.values().forEach(attachment -> attachment.conceal(engine.routes));
     byStart.clear();
+    byScope.clear();
     recent = null;
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** What a matched probe gives. */
 final class ClaimedMessage implements Message {
   private final Engine engine;
-  private final int context;
+  private final PointToPoint on;
   private final int source;
   private final int tag;
   private final Status status;
@@ -20,9 +20,9 @@ final class ClaimedMessage implements Message {
 
   private boolean received;
 
-  ClaimedMessage(Engine engine, int context, @Nullable Arrival arrival, Status status) {
-    this.engine = engine;
-    this.context = context;
+  ClaimedMessage(PointToPoint on, @Nullable Arrival arrival, Status status) {
+    engine = on.engine;
+    this.on = on;
     this.arrival = arrival;
     this.status = status;
     source = status.source();
@@ -38,7 +38,7 @@ final class ClaimedMessage implements Message {
   public Request receiveAsync(Span buffer) {
     engine.lock.enter();
     try {
-      Receive receive = new Receive(engine).define(engine.matcher(context), buffer, source, tag);
+      Receive receive = new Receive(engine).defineUnchecked(on, buffer, source, tag);
       if (received) {
         throw receive.refuse(ErrorKind.REQUEST, "the message has been received already");
       }
@@ -49,6 +49,8 @@ final class ClaimedMessage implements Message {
       receive.launch();
       received = true;
       return receive;
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }

@@ -2,37 +2,68 @@ package io.verbena.core;
 
 import io.verbena.ErrorKind;
 import io.verbena.collectives.Plan;
+import io.verbena.collectives.Slice;
 import io.verbena.collectives.Step;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cursor that runs a {@link Plan}, for blocking, nonblocking and persistent calls alike. A
- * subclass says where the data of each step lies.
+ * subclass says what the slices of each step are.
+ *
+ * <p>If it fails, it tells the ranks that still expect its messages, which fail in turn, and drops
+ * the messages that still come. So nobody is left waiting for it.
  */
 abstract class Collective extends Operation implements Operation.Owner {
-  private final List<Send> sends = new ArrayList<>();
-  private final List<Receive> receives = new ArrayList<>();
+  /** The fingerprint of the one-byte message that tells of a failure. No data has it. */
+  static final int FAILED = 0;
+
+  static final Fault FAILED_ELSEWHERE =
+      new Fault(ErrorKind.MISMATCH, "it has failed on another rank");
+
+  final BlockingCollectives on;
+
+  /** Whether each block of the result must be in before the next can start to be filled. */
+  boolean fillsInOrder;
+
+  private @Nullable Party party;
+  private final List<Send> sends = new ArrayList<>(0);
+  private final List<Receive> receives = new ArrayList<>(0);
   private int sendsUsed;
   private int receivesUsed;
-  private int running;
-  private int context;
+  private int receivesSettled;
+  private int sending;
+  private int receiving;
   private int tag;
   private int nextStep;
+  private boolean hasGivenUp;
 
-  Collective(Engine engine) {
-    super(engine);
+  Collective(BlockingCollectives on) {
+    super(on.engine);
+    this.on = on;
+    communicator = on;
   }
+
+  /** Checks the call, and chooses the plan. Called before {@link #prepare}, once for many runs. */
+  abstract void check(boolean persistent);
 
   abstract Plan plan();
 
-  abstract int fingerprint();
+  /** Points a transfer at a slice, and gives the fingerprint of its message. */
+  abstract int locate(Transfer transfer, Slice slice);
 
-  /** Points a transfer at the data of a step. */
-  abstract void locate(Transfer transfer, Step step);
+  abstract void copy(Step step);
 
-  void reduce(Step step) {
-    throw new IllegalStateException(describe() + " reduces nothing");
+  abstract void reduce(Step step);
+
+  /** Called for each complete receive, in order, before a step depends on it. */
+  abstract void onReceived(Receive receive, Step step);
+
+  /** Gives false to be called again, at a later {@link #advance}. */
+  boolean meet(Step step) {
+    throw new IllegalStateException(describe() + " has no meetings");
   }
 
   /** Called when the plan has run through. Gives true to run it again, on further data. */
@@ -40,102 +71,235 @@ abstract class Collective extends Operation implements Operation.Owner {
     return false;
   }
 
-  /** Gives it its place in the communicator's order, so that its messages meet no other's. */
-  final void place(int context, int tag) {
-    this.context = context;
-    this.tag = tag;
+  /** Whether {@link #nextPass} would give true. */
+  boolean hasNextPass() {
+    return false;
+  }
+
+  /** Called after the last pass. Gives false to be called again, at a later {@link #advance}. */
+  boolean mayEnd() {
+    return true;
+  }
+
+  /** Called once if it fails, with whether a later step, and the current one, is a meeting. */
+  void onGivingUp(boolean hasMeetingAhead, boolean isAtMeeting) {}
+
+  final Party party() {
+    if (party == null) {
+      party = on.party();
+    }
+    return party;
+  }
+
+  /** Makes it run among other ranks than its communicator's. */
+  final void among(Party others) {
+    party = others;
+  }
+
+  /** A refused call takes no place in the order, so the ranks stay in step. */
+  final void launchInOrder() {
+    requireOpen();
+    check(false);
+    prepare();
+    place(party().context().nextTag());
+    launchPrepared();
+  }
+
+  /** Launches it outside the order, under a tag that the caller answers for. */
+  final void launchWithTag(int ownTag) {
+    check(true);
+    prepare();
+    place(ownTag);
+    launchPrepared();
+  }
+
+  final void placePersistent() {
+    requireOpen();
+    check(true);
+    place(party().context().nextPersistentTag());
+  }
+
+  private void requireOpen() {
+    require(on.isClosed() ? PointToPoint.CLOSED : engine.downBecause);
+  }
+
+  private void place(int placedTag) {
+    tag = placedTag;
+    party().context().collectives.setAbandoned(tag, false);
+  }
+
+  @Override
+  void prepare() {
+    if (hasGivenUp && restartable) {
+      throw refuse(ErrorKind.REQUEST, "it has failed before, so the ranks are out of step");
+    }
   }
 
   @Override
   void begin() {
+    party().context().retain();
     nextStep = 0;
+    hasGivenUp = false;
     advance();
   }
 
   /** Runs steps until one has to wait. */
   final void advance() {
-    List<Step> steps = plan().steps();
-    while (fault == null) {
-      if (nextStep == steps.size()) {
-        if (!nextPass()) {
-          break;
-        }
-        nextStep = 0;
-        continue;
+    try {
+      if (fault == null && !runSteps() && fault == null) {
+        return;
       }
-      Step step = steps.get(nextStep);
-      switch (step.action()) {
-        case SEND ->
-            start(nextSend().aim(step.peer(), Frames.envelope(context, tag, fingerprint())), step);
-        case RECEIVE, RECEIVE_OPERAND ->
-            start(
-                nextReceive().aim(engine.matcher(context), step.peer(), tag, fingerprint()), step);
-        case REDUCE -> reduce(step);
-        case WAIT -> {
-          if (running > 0) {
-            return;
-          }
-          sendsUsed = 0;
-          receivesUsed = 0;
-        }
-      }
-      nextStep++;
+    } catch (OutOfMemoryError e) {
+      fault = new Fault(ErrorKind.NO_MEMORY, String.valueOf(e.getMessage()));
     }
-    if (running > 0) {
-      withdraw();
-    } else {
+    if (fault != null && !hasGivenUp) {
+      giveUp();
+    }
+    if (sending + receiving == 0) {
       complete();
     }
   }
 
-  private void start(Transfer transfer, Step step) {
-    locate(transfer, step);
-    running++;
-    transfer.launchPrepared();
+  /** Tells whether the last one is done. */
+  private boolean runSteps() {
+    List<Step> steps = plan().steps();
+    while (fault == null) {
+      if (nextStep < steps.size()) {
+        if (!run(steps.get(nextStep))) {
+          return false;
+        }
+        nextStep++;
+      } else if (nextPass()) {
+        nextStep = 0;
+      } else {
+        return mayEnd();
+      }
+    }
+    return false;
   }
 
-  private Send nextSend() {
+  private boolean run(Step step) {
+    if (fillsInOrder && step.action() != Step.Action.SEND && !settleReceives()) {
+      return false;
+    }
+    switch (step.action()) {
+      case SEND -> send(step);
+      case RECEIVE -> receive(step);
+      case COPY -> copy(step);
+      case REDUCE -> reduce(step);
+      case MEET -> {
+        return meet(step);
+      }
+      case WAIT -> {
+        if (sending > 0 || !settleReceives()) {
+          return false;
+        }
+        sendsUsed = 0;
+        receivesUsed = 0;
+        receivesSettled = 0;
+      }
+    }
+    return true;
+  }
+
+  private boolean settleReceives() {
+    while (receiving == 0 && receivesSettled < receivesUsed && fault == null) {
+      Receive receive = receives.get(receivesSettled++);
+      onReceived(receive, stepOf(receive));
+    }
+    return receiving == 0 && fault == null;
+  }
+
+  private Step stepOf(Receive receive) {
+    return plan().steps().get(receive.named);
+  }
+
+  private void send(Step step) {
     if (sendsUsed == sends.size()) {
       sends.add(new Send(engine));
       sends.getLast().owner = this;
     }
-    return sends.get(sendsUsed++);
+    Send send = sends.get(sendsUsed++);
+    aim(send, step.peer(), locate(send, step.from()));
+    sending++;
+    send.launchPrepared();
   }
 
-  private Receive nextReceive() {
+  private void aim(Send send, int peer, int fingerprint) {
+    Roster roster = party().roster();
+    send.aim(roster.jobRank(peer), Frames.envelope(roster.contexts[peer] + 1, tag, fingerprint));
+  }
+
+  private void receive(Step step) {
     if (receivesUsed == receives.size()) {
       receives.add(new Receive(engine));
       receives.getLast().owner = this;
     }
-    return receives.get(receivesUsed++);
+    Receive receive = receives.get(receivesUsed++);
+    receive.named = nextStep;
+    int fingerprint = locate(receive, step.to());
+    Party all = party();
+    receive.aim(all.context().collectives, all.roster().jobRank(step.peer()), tag, fingerprint);
+    receiving++;
+    receive.launchPrepared();
   }
 
   @Override
   public final void onDone(Operation part) {
-    if (fault == null) {
-      fault = part.fault;
-    }
-    if (fault == null && part instanceof Receive receive && receive.length() != receive.bytes) {
-      fault =
-          new Fault(
-              ErrorKind.COUNT,
-              "rank %d sent %s where this rank expects %s"
-                  .formatted(
-                      receive.source,
-                      Checks.amount(fingerprint(), receive.length()),
-                      Checks.amount(fingerprint(), receive.bytes)));
+    if (part instanceof Receive receive) {
+      receiving--;
+      if (fault == null && receive.fault != null) {
+        fault = blame(receive.fault, party().nameOf(stepOf(receive).peer()));
+      }
+    } else {
+      sending--;
+      fault = fault != null ? fault : part.fault;
     }
     part.forget();
-    if ((--running == 0 || fault != null) && isPending()) {
+    if (isPending() && (fault != null || (receiving == 0 && (sending == 0 || fillsInOrder)))) {
       engine.schedule(this);
     }
+  }
+
+  private static Fault blame(Fault cause, String peer) {
+    return switch (cause.kind()) {
+      case MISMATCH -> new Fault(cause.kind(), "it has failed on " + peer + ", or before it");
+      case TRUNCATE, TYPE -> new Fault(cause.kind(), cause.cause() + " (from " + peer + ")");
+      default -> cause;
+    };
+  }
+
+  private void giveUp() {
+    hasGivenUp = true;
+    withdrawPending(sends);
+    withdrawPending(receives);
+    List<Step> steps = plan().steps();
+    BitSet told = new BitSet();
+    boolean hasMeetingAhead = false;
+    for (int index = 0; index < steps.size(); index++) {
+      Step step = steps.get(index);
+      hasMeetingAhead |= step.action() == Step.Action.MEET && (index > nextStep || hasNextPass());
+      // Also those whose message has left: it may just have been withdrawn.
+      if (step.action() == Step.Action.SEND && !told.get(step.peer())) {
+        told.set(step.peer());
+        Send notice = new Send(engine);
+        aim(notice, step.peer(), FAILED);
+        notice.over(engine.scratch(), 1);
+        notice.launchPrepared();
+      }
+    }
+    Matcher matcher = party().context().collectives;
+    matcher.setAbandoned(tag, true);
+    engine.discardAll(matcher, tag);
+    onGivingUp(
+        hasMeetingAhead,
+        nextStep < steps.size() && steps.get(nextStep).action() == Step.Action.MEET);
   }
 
   /** Only a collective that has failed is withdrawn. It completes when its transfers have. */
   @Override
   final void withdraw() {
-    withdrawPending(sends);
-    withdrawPending(receives);
+    engine.schedule(this);
   }
 
   private static void withdrawPending(List<? extends Transfer> transfers) {
@@ -150,9 +314,11 @@ abstract class Collective extends Operation implements Operation.Owner {
   void cleanUp() {
     sendsUsed = 0;
     receivesUsed = 0;
+    receivesSettled = 0;
     if (fifo != null) {
       fifo.remove(this);
     }
+    party().context().release();
   }
 
   @Override

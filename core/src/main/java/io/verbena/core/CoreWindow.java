@@ -36,6 +36,10 @@ final class CoreWindow implements Window {
 
   private final Engine engine;
   private final EngineLock lock;
+
+  /** For fences, which may run beside the collectives of the communicator that made the window. */
+  private final CoreCommunicator own;
+
   private final Flavor flavor;
   private final Arena arena;
   private final @Nullable Attachment part;
@@ -45,29 +49,31 @@ final class CoreWindow implements Window {
   private final Issuer issuer;
   private final WindowRequests requests;
 
+  private boolean isClosing;
+
   // The last pair that an accumulate has passed its checks with.
   private @Nullable Datatype checkedType;
   private Op checkedOp = Op.NO_OP;
-  private Element checkedElement = Element.BYTE;
+  private Reducer.@Nullable Kernel checkedKernel;
+  private long checkedUnit;
 
   CoreWindow(WindowMaker made) {
-    engine = made.world.engine;
+    engine = made.on.engine;
     lock = engine.lock;
     flavor = made.flavor;
     arena = made.arena;
     part = made.part;
     control = made.control;
-    origin = new Origin(engine, engine.windows.nextId(), made.parts);
+    origin = new Origin(made.on.members, made.parts);
     targets = origin.targets;
     atomics = new DeviceAtomics(origin, made.atomics);
-    Barrier barrier = new Barrier(engine, made.world.plans);
-    made.world.placePersistent(barrier);
-    epochs = new Epochs(origin, new TicketLocks(origin, atomics), barrier);
+    own = requireNonNull(made.own);
+    epochs = new Epochs(origin, new TicketLocks(origin, atomics), own);
     attachments = new Attachments(origin, part);
     server = new WindowServer(origin, attachments);
     issuer = new Issuer(origin, epochs, atomics);
     requests = new WindowRequests(origin, issuer);
-    engine.windows.add(origin.windowId, this);
+    engine.windows.add(origin.parts.windowId(origin.rank), this);
   }
 
   boolean holdsProgramMemory() {
@@ -81,7 +87,7 @@ final class CoreWindow implements Window {
 
   @Override
   public MemorySegment memory() {
-    return memoryOf(engine.rank);
+    return memoryOf(origin.rank);
   }
 
   @Override
@@ -91,7 +97,7 @@ final class CoreWindow implements Window {
     lock.enter();
     try {
       requireUsable("memoryOf(" + rank + ")");
-      MemorySegment own = rank == engine.rank && part != null ? part.memory.nativeSegment() : null;
+      MemorySegment own = rank == origin.rank && part != null ? part.memory.nativeSegment() : null;
       long address = origin.target(rank).mapped;
       if (address == 0) {
         return MemorySegment.NULL;
@@ -117,8 +123,8 @@ final class CoreWindow implements Window {
   }
 
   private void requireRank(String call, int rank) {
-    if (!Checks.isRank(rank, engine.size)) {
-      throw Checks.badRank(ErrorKind.RANK, "owner", rank, engine.size)
+    if (!Checks.isRank(rank, origin.size)) {
+      throw Checks.badRank(ErrorKind.RANK, "owner", rank, origin.size)
           .inCall(engine.rank, call + "(" + rank + ")");
     }
   }
@@ -298,7 +304,7 @@ final class CoreWindow implements Window {
   public void fetchAndOp(Span value, Span result, int target, long displacement, Op op) {
     lock.enter();
     try {
-      if (result.bytes() != checkedElement.bytes()
+      if (result.bytes() != checkedUnit
           || !tryAccumulate(value, result, target, displacement, op)) {
         issue(origin.spare().fetchAndOp(value, result, target, displacement, op));
         remember(value, op);
@@ -309,10 +315,12 @@ final class CoreWindow implements Window {
   }
 
   private void remember(Span data, Op op) {
-    if (op != Op.NO_OP && data.bytes() > 0) {
+    if (op != Op.NO_OP && data.bytes() > 0 && (op != checkedOp || data.datatype() != checkedType)) {
       checkedType = data.datatype();
       checkedOp = op;
-      checkedElement = Reducer.elementOf(data.fingerprint());
+      Datatype base = Combining.BASES.get(Combining.baseOf(checkedType));
+      checkedKernel = Reducer.kernel(op, base);
+      checkedUnit = base.size();
     }
   }
 
@@ -332,7 +340,7 @@ final class CoreWindow implements Window {
     }
     long operands = data.contiguousAddress();
     if (operands == 0) {
-      operands = engine.windows.scratch();
+      operands = engine.scratch();
       Packer.pack(data, 0, operands, bytes);
     }
     ControlBlock.latch(target.control);
@@ -340,7 +348,7 @@ final class CoreWindow implements Window {
       if (result != null) {
         Packer.unpack(result, 0, at, bytes);
       }
-      Combining.combine(op, checkedElement, operands, at, bytes);
+      Combining.combine(op, checkedKernel, operands, at, bytes);
     } finally {
       ControlBlock.unlatch(target.control);
       Reference.reachabilityFence(data);
@@ -403,18 +411,20 @@ final class CoreWindow implements Window {
     lock.enter();
     try {
       engine.afterDirectAccess(1);
-      Target target = openForAtomics(rank);
+      Reducer.Kernel kernel = Reducer.kernel(op, Datatype.LONG);
+      Target target =
+          kernel != null || op == Op.REPLACE || op == Op.NO_OP ? openForAtomics(rank) : null;
       long at = locate(target, displacement, Long.BYTES, LONG);
       if (target == null || at == 0) {
         return fetch(
             origin.spare().fetchAndOpLong("fetchAndOpLong", rank, displacement, value, op));
       }
-      long operand = engine.windows.scratch();
+      long operand = engine.scratch();
       Memory.putLong(operand, value);
       ControlBlock.latch(target.control);
       try {
         long previous = Memory.getLong(at);
-        Combining.combine(op, Element.LONG, operand, at, Long.BYTES);
+        Combining.combine(op, kernel, operand, at, Long.BYTES);
         return previous;
       } finally {
         ControlBlock.unlatch(target.control);
@@ -582,22 +592,25 @@ final class CoreWindow implements Window {
     lock.enter();
     try {
       // The end of the job closes the arena.
-      if (epochs.isClosed() || !arena.scope().isAlive()) {
+      if (isClosing || !arena.scope().isAlive()) {
         return;
       }
       failure = epochs.beginClosing();
-      if (!Unwinding.await(epochs.meeting(), engine.waiting)) {
+      isClosing = true;
+      if (!Unwinding.await(epochs.meeting, engine.waiting)) {
         // Peers may still use it, so it stays until the job ends.
         throw Unwinding.GAVE_UP.inCall(engine.rank, "close()");
       }
       // Peers have their data, but this rank's sends of it may not have heard so yet.
       engine.waiting.await(server::isIdle, Waiting.FOREVER);
-      failure = engine.downBecause != null ? engine.downBecause : failure;
-      engine.windows.remove(origin.windowId);
+      Fault broken = engine.downBecause != null ? engine.downBecause : epochs.endMeeting();
+      failure = broken != null ? broken : failure;
+      engine.windows.remove(origin.parts.windowId(origin.rank));
       conceal();
     } finally {
       lock.exit();
     }
+    own.close();
     arena.close();
     if (failure != null) {
       throw failure.inCall(engine.rank, "close()");

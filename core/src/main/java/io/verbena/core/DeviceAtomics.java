@@ -2,7 +2,7 @@ package io.verbena.core;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbena.Element;
+import io.verbena.Datatype;
 import io.verbena.Op;
 import io.verbena.Window;
 import io.verbena.spi.Link;
@@ -51,12 +51,12 @@ final class DeviceAtomics implements AccessPath, Operation.Owner {
   }
 
   Link linkTo(int rank) {
-    return requireNonNull(route).transport().link(rank);
+    return requireNonNull(route).transport().link(origin.ranks.jobRank(rank));
   }
 
   boolean canDo(Access access, Region region) {
     return mayUseDevice
-        && access.element == Element.LONG
+        && Combining.BASES.get(access.base) == Datatype.LONG
         && access.bytes == Long.BYTES
         && (region.address() + access.offset) % Long.BYTES == 0
         && (access.kind == Access.Kind.SWAP || access.op == Op.SUM || access.op == Op.NO_OP);
@@ -64,7 +64,7 @@ final class DeviceAtomics implements AccessPath, Operation.Owner {
 
   @Override
   public boolean step(Access access, Target target, Region region) {
-    long operands = engine.windows.scratch();
+    long operands = engine.scratch();
     Memory.putLong(operands, 0);
     if (access.op != Op.NO_OP) {
       access.read(0, operands, Long.BYTES);
@@ -86,7 +86,7 @@ final class DeviceAtomics implements AccessPath, Operation.Owner {
 
   void awaitProcessors(String call) {
     Access question = origin.open(call, null);
-    question.ask(engine.peer(0), WindowFrames.ASK_FOR_PROCESSORS, 0, 0);
+    question.ask(0, WindowFrames.ASK_FOR_PROCESSORS, 0, 0);
     question.endPart();
     origin.finish(question);
     areWithProcessors = true;
@@ -101,8 +101,8 @@ final class DeviceAtomics implements AccessPath, Operation.Owner {
     if (askers.size() == 1) {
       Access round = origin.open("accumulate()", null);
       round.owner = this;
-      for (int rank = 0; rank < engine.size; rank++) {
-        round.ask(engine.peer(rank), WindowFrames.STOP_DEVICE, 0, 0);
+      for (int rank = 0; rank < origin.size; rank++) {
+        round.ask(rank, WindowFrames.STOP_DEVICE, 0, 0);
       }
       round.endPart();
     }

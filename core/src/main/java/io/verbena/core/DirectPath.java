@@ -12,7 +12,7 @@ final class DirectPath {
 
   static void run(Access access, Region region, long control) {
     long at = region.mapped() + access.offset;
-    long scratch = access.engine.windows.scratch();
+    long scratch = access.engine.scratch();
     if (access.accumulates()) {
       accumulate(access, at, control, scratch);
     } else if (access.shape == null) {
@@ -33,7 +33,7 @@ final class DirectPath {
   private static void copyShaped(Access access, Shape shape, long at, long scratch) {
     boolean puts = access.kind == Access.Kind.PUT;
     long own = requireNonNull(puts ? access.data : access.result).contiguousAddress();
-    long step = own != 0 ? access.bytes : Windows.SCRATCH_BYTES;
+    long step = own != 0 ? access.bytes : Engine.SCRATCH_BYTES;
     long packed = own != 0 ? own : scratch;
     for (long done = 0; done < access.bytes; done += step) {
       long bytes = Math.min(step, access.bytes - done);
@@ -54,7 +54,7 @@ final class DirectPath {
     Shape shape = access.shape;
     boolean swaps = access.kind == Access.Kind.SWAP;
     long own = access.data == null || swaps ? 0 : access.data.contiguousAddress();
-    long step = Windows.SCRATCH_BYTES / 2;
+    long step = Engine.SCRATCH_BYTES / 2;
     for (long done = 0; done < access.bytes; done += step) {
       long bytes = Math.min(step, access.bytes - done);
       long operands = own != 0 ? own + done : scratch;
@@ -73,7 +73,7 @@ final class DirectPath {
         if (swaps) {
           Combining.swap(operands, values, bytes);
         } else {
-          Combining.combine(access.op, access.element, operands, values, bytes);
+          Combining.combine(access.op, access.kernel, operands, values, bytes);
         }
         if (shape != null && access.op != Op.NO_OP) {
           Packer.scatter(shape, at, done, values, bytes);

@@ -13,7 +13,7 @@ final class Dispatcher implements Inbox {
 
   Dispatcher(Engine engine) {
     this.engine = engine;
-    messages = engine.matcher(World.MESSAGES);
+    messages = engine.matcher(Contexts.WORLD_MESSAGES);
   }
 
   @Override
@@ -51,6 +51,10 @@ final class Dispatcher implements Inbox {
 
   private void keep(Arrival arrival) {
     Matcher matcher = matcherOf(arrival.header);
+    if (matcher.isAbandoned(arrival.tag())) {
+      engine.discard(arrival);
+      return;
+    }
     matcher.add(arrival);
     for (Probe probe = matcher.probes.first(), next; probe != null; probe = next) {
       next = matcher.probes.after(probe);
@@ -92,6 +96,7 @@ final class Dispatcher implements Inbox {
     switch (Frames.kind(header)) {
       case Frames.WITHDRAW -> onWithdraw(peer, header, (int) word(frame, 1));
       case Frames.WITHDRAWN -> sendOf(header).completeCancelled();
+      case Frames.NUDGE -> {}
       case Frames.THROTTLE -> peer.setThrottled(true);
       case Frames.RESUME -> peer.setThrottled(false);
       default -> onPeerLost(peer.rank, "it sent a frame of unknown kind " + Frames.kind(header));
@@ -162,7 +167,7 @@ final class Dispatcher implements Inbox {
 
   private Matcher matcherOf(long header) {
     int context = Frames.context(header);
-    return context == World.MESSAGES ? messages : engine.matcher(context);
+    return context == Contexts.WORLD_MESSAGES ? messages : engine.matcher(context);
   }
 
   private Send sendOf(long header) {

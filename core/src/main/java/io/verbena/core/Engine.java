@@ -1,7 +1,12 @@
 package io.verbena.core;
 
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.Communicator;
 import io.verbena.ErrorKind;
+import io.verbena.collectives.Choices;
 import io.verbena.memreg.BufferPool;
+import io.verbena.memreg.Neighbours;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Link;
 import io.verbena.spi.ProcessManager;
@@ -19,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 final class Engine {
   /** How many frames of a peer to take when no one message is awaited. */
   static final int BATCH = 64;
+
+  /** The size of {@link #scratch}. */
+  static final int SCRATCH_BYTES = 48 << 10;
+
+  private static final String HEAP_KEY = "heap";
 
   /** A rank that only sends polls after so much, to hear if it is throttled. */
   private static final long SENT_PER_POLL = 256 << 10;
@@ -57,6 +67,13 @@ final class Engine {
   final Unexpected unexpected;
   final BufferedSends bufferedSends;
   final Routes routes;
+  final ProcessManager job;
+  final Neighbours neighbours;
+  final Choices algorithms;
+  final Contexts contexts = new Contexts(this);
+  final LocalReduction localReduction = new LocalReduction(this);
+  final Boards boards = new Boards(this);
+  final UserFunctions userFunctions = new UserFunctions(this);
 
   /** Once set, every operation has completed and none can start. */
   @Nullable Fault downBecause;
@@ -74,6 +91,7 @@ final class Engine {
   private @Nullable Loopback loopback;
   private @Nullable Fault breakdown;
   private boolean hasChores;
+  private long scratch;
   private long sentSincePoll;
   private int directSincePoll;
 
@@ -87,7 +105,15 @@ final class Engine {
     unexpected = new Unexpected(this, settings.bytes(Setting.UNEXPECTED_LIMIT));
     bufferedSends = new BufferedSends(this, settings.bytes(Setting.BUFFER_LIMIT));
     chosenEagerLimit = settings.bytes(Setting.EAGER_LIMIT);
-    routes = new Routes(job, settings, heap, dispatcher);
+    this.job = job;
+    try {
+      algorithms = Choices.parse(settings.get(Setting.ALGORITHMS));
+    } catch (IllegalArgumentException e) {
+      throw new Fault(ErrorKind.START, String.valueOf(e.getMessage())).inCall(rank, "init()");
+    }
+    neighbours = new Neighbours(heap, size, peer -> requireNonNull(job.get(peer, HEAP_KEY)));
+    job.put(HEAP_KEY, neighbours.describe());
+    routes = new Routes(job, settings, heap, dispatcher, neighbours.identity());
   }
 
   Peer peer(int peerRank) {
@@ -127,6 +153,54 @@ final class Engine {
     Matcher matcher = new Matcher();
     matchers[context] = matcher;
     return matcher;
+  }
+
+  /** Drops a context's matcher, with the messages that nobody has received. */
+  void clearMatcher(int context) {
+    if (context < matchers.length && matchers[context] != null) {
+      discardAll(matcher(context), Communicator.ANY_TAG);
+      matchers[context] = null;
+    }
+  }
+
+  /** Drops the waiting messages with that tag, so that their senders can go on. */
+  void discardAll(Matcher matcher, int tag) {
+    for (Arrival arrival; (arrival = matcher.find(Communicator.ANY_SOURCE, tag)) != null; ) {
+      matcher.remove(arrival);
+      discard(arrival);
+    }
+  }
+
+  void discard(Arrival arrival) {
+    if (arrival.sendId != Arrival.NO_SEND) {
+      peer(arrival.source).tell(Frames.header(Frames.TAKEN, arrival.sendId), arrival.length);
+    }
+    unexpected.release(arrival);
+  }
+
+  /** Native memory for use while the lock is held without a break. */
+  long scratch() {
+    if (scratch == 0) {
+      scratch = heap.allocate(SCRATCH_BYTES).address();
+    }
+    return scratch;
+  }
+
+  /**
+   * Runs a function of the program's in the middle of a protocol. It cannot call the library.
+   *
+   * @return its failure, or null
+   */
+  @Nullable Fault runProgramCode(Runnable code) {
+    lock.forbidReentry();
+    try {
+      code.run();
+      return null;
+    } catch (Throwable e) {
+      return new Fault(ErrorKind.OP, "the program's function has thrown " + e, e);
+    } finally {
+      lock.allowReentry();
+    }
   }
 
   void requireUp(String call) {
@@ -175,6 +249,7 @@ final class Engine {
       return 1;
     }
     moved = loopback == null ? 0 : loopback.drain(dispatcher);
+    moved += boards.poll();
     for (Collective ready; (ready = readyCollectives.first()) != null; moved++) {
       readyCollectives.remove(ready);
       ready.advance();
@@ -189,6 +264,7 @@ final class Engine {
         breakdown != null
             || !peersWithBacklog.isEmpty()
             || !readyCollectives.isEmpty()
+            || !boards.isIdle()
             || (loopback != null && !loopback.isEmpty());
     return breakdown != null ? 1 : moved;
   }

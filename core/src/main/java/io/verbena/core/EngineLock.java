@@ -1,6 +1,9 @@
 package io.verbena.core;
 
+import io.verbena.ErrorKind;
+import io.verbena.MpiException;
 import io.verbena.memreg.Host;
+import io.verbena.spi.Threads;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,6 +26,9 @@ final class EngineLock {
   private static final VarHandle FAVOURED = field("favoured", Thread.class);
   private static final VarHandle INSIDE = field("inside", boolean.class);
 
+  /** Keeps the lock biased while its favourite must not pass. */
+  private final Thread nobody = Threads.background("nobody", () -> {});
+
   private final ReentrantLock mutex = new ReentrantLock();
   private final AtomicInteger contenders = new AtomicInteger();
   private final Runnable beforeUnlock;
@@ -36,6 +42,7 @@ final class EngineLock {
   /** The thread that had the bias last. It may be about to write the mark, not knowing yet. */
   private @Nullable Thread formerFavourite;
 
+  private @Nullable Thread forbidden;
   private volatile boolean biasAllowed;
   private boolean heldByMutex;
   private @Nullable Thread previous;
@@ -81,8 +88,23 @@ final class EngineLock {
     }
   }
 
+  /** Until {@link #allowReentry}, an attempt of the holder's to enter again throws. */
+  void forbidReentry() {
+    forbidden = Thread.currentThread();
+    FAVOURED.compareAndSet(this, forbidden, nobody);
+  }
+
+  void allowReentry() {
+    FAVOURED.compareAndSet(this, nobody, forbidden);
+    forbidden = null;
+  }
+
   @SuppressWarnings("LockNotBeforeTry")
   private void enterByMutex() {
+    if (Thread.currentThread().equals(forbidden)) {
+      throw new MpiException(
+          ErrorKind.OP, "a function that a collective applies must not call the library");
+    }
     contenders.incrementAndGet();
     int spins = SPINS;
     while (spins > 0 && (mutex.isLocked() || !mutex.tryLock())) {

@@ -6,6 +6,8 @@ import io.verbena.Assertion;
 import io.verbena.Communicator;
 import io.verbena.Epoch;
 import io.verbena.ErrorKind;
+import io.verbena.Op;
+import io.verbena.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -32,6 +34,9 @@ final class Epochs {
 
   static final Fault CLOSED = new Fault(ErrorKind.CLOSED, "the window is closed");
 
+  private static final int FENCING = 1;
+  private static final int CLOSING_WINDOW = 2;
+
   /** What the fast paths look at: whether all ranks may be accessed, and flushed. */
   boolean coversAll;
 
@@ -40,10 +45,13 @@ final class Epochs {
   /** Whether anything was accessed since the last fence. Until then another epoch may open. */
   boolean wasUsed;
 
+  /** Of a fence or a close: it tells each rank which of the two the others are in. */
+  final SpanCollective meeting;
+
   private final Engine engine;
   private final Origin origin;
   private final TicketLocks locks;
-  private final Barrier barrier;
+  private final int[] purposes = new int[1];
   private Mode mode = Mode.NONE;
   private int heldLocks;
 
@@ -56,15 +64,12 @@ final class Epochs {
   private boolean isFencing;
   private boolean isClosed;
 
-  Epochs(Origin origin, TicketLocks locks, Barrier barrier) {
+  Epochs(Origin origin, TicketLocks locks, CoreCommunicator own) {
     engine = origin.engine;
     this.origin = origin;
     this.locks = locks;
-    this.barrier = barrier;
-  }
-
-  boolean isClosed() {
-    return isClosed;
+    Span both = Span.of(purposes);
+    meeting = new SpanCollective(own).call.allReduce(both, both, Op.BITWISE_OR).operation;
   }
 
   @Nullable Fault unusable() {
@@ -89,9 +94,9 @@ final class Epochs {
   }
 
   private @Nullable Fault objectionToRank(int rank) {
-    return Checks.isRank(rank, engine.size) || rank == Communicator.NULL_RANK
+    return Checks.isRank(rank, origin.size) || rank == Communicator.NULL_RANK
         ? null
-        : Checks.badRank(ErrorKind.RANK, "target", rank, engine.size);
+        : Checks.badRank(ErrorKind.RANK, "target", rank, origin.size);
   }
 
   @Nullable Fault objectionToAccess(int rank, boolean needsLock) {
@@ -110,7 +115,6 @@ final class Epochs {
       return outOfTurn(
           "rank " + rank + (isPassive ? " is not locked" : " is not among the targets of start()"));
     }
-    wasUsed = true;
     return null;
   }
 
@@ -145,42 +149,54 @@ final class Epochs {
   void fence(Assertion[] assertions) {
     boolean opens = !has(assertions, Assertion.NO_SUCCEED);
     require(objectionTo(Mode.FENCE), "fence()");
-    Fault failure = beginMeeting("fence()");
-    engine.waiting.finish(barrier, 1);
-    isFencing = false;
-    enter(opens ? Mode.FENCE : Mode.NONE, opens);
-    Fault broken = barrier.retire();
+    Fault failure = beginMeeting("fence()", FENCING);
+    engine.waiting.finish(meeting, 1);
+    Fault broken = endMeeting();
+    enter(opens && !isClosed ? Mode.FENCE : Mode.NONE, opens && !isClosed);
     require(broken != null ? broken : failure, "fence()");
   }
 
-  /** Completes all accesses and enters the barrier, even if one of them has failed. */
-  private @Nullable Fault beginMeeting(String call) {
+  /** Completes all accesses and joins the other ranks, even if one of the accesses has failed. */
+  private @Nullable Fault beginMeeting(String call, int purpose) {
     isFencing = true;
     enter(Mode.NONE, false);
-    Fault failure = complete(call, null, true);
+    Fault failure = completeAll(call);
     if (engine.downBecause == null) {
-      barrier.launchPrepared();
+      purposes[0] = purpose;
+      meeting.launchInOrder();
     }
     return failure;
   }
 
-  private @Nullable Fault complete(String call, @Nullable Target target, boolean isLast) {
-    Fault failure = origin.flush(call, target, Access.Turn.CONFIRM);
-    Fault dropped = isLast ? origin.dropLandings() : null;
+  /** If some ranks have closed the window, it is closed for all, or they would use freed memory. */
+  @Nullable Fault endMeeting() {
+    isFencing = false;
+    Fault broken = meeting.retire();
+    if (broken == null && purposes[0] == (FENCING | CLOSING_WINDOW)) {
+      broken =
+          outOfTurn(isClosed ? "another rank is in a fence" : "another rank is closing the window");
+      purposes[0] = 0;
+      isClosed = true;
+    }
+    return broken;
+  }
+
+  private @Nullable Fault completeAll(String call) {
+    Fault failure = origin.flush(call, null, Access.Turn.CONFIRM);
+    Fault dropped = origin.dropLandings();
     return failure != null ? failure : dropped;
   }
 
   /** Refuses if epochs are open. Otherwise the window may be freed after the {@link #meeting}. */
   @Nullable Fault beginClosing() {
+    if (isClosed) {
+      return null;
+    }
     if (engine.downBecause == null) {
       require(objectionTo(Mode.FENCE), "close()");
     }
     isClosed = true;
-    return beginMeeting("close()");
-  }
-
-  Operation meeting() {
-    return barrier;
+    return beginMeeting("close()", CLOSING_WINDOW);
   }
 
   void flush(int rank, Access.Turn turn) {
@@ -232,7 +248,7 @@ final class Epochs {
     require(objectionTo(Mode.ALL_LOCKS), "lockAll()");
     enter(Mode.ALL_LOCKS, false);
     // One at a time and in one order, or two of these could wait for each other through writers.
-    for (int rank = 0; takes && rank < engine.size; rank++) {
+    for (int rank = 0; takes && rank < origin.size; rank++) {
       locks.acquire(origin.target(rank), TicketLocks.SHARED);
       engine.requireUp("lockAll()");
     }
@@ -241,8 +257,8 @@ final class Epochs {
       @Override
       @Nullable Fault end() {
         coversAll = false;
-        Fault failure = complete(CLOSING, null, true);
-        for (int rank = 0; takes && rank < engine.size && engine.downBecause == null; rank++) {
+        Fault failure = completeAll(CLOSING);
+        for (int rank = 0; takes && rank < origin.size && engine.downBecause == null; rank++) {
           locks.release(origin.target(rank), TicketLocks.SHARED);
         }
         enter(Mode.NONE, false);
@@ -255,8 +271,8 @@ final class Epochs {
     List<Target> group = new ArrayList<>(ranks.length);
     BitSet seen = new BitSet();
     for (int rank : ranks) {
-      if (!Checks.isRank(rank, engine.size)) {
-        require(Checks.badRank(ErrorKind.RANK, "member", rank, engine.size), call);
+      if (!Checks.isRank(rank, origin.size)) {
+        require(Checks.badRank(ErrorKind.RANK, "member", rank, origin.size), call);
       }
       if (seen.get(rank)) {
         require(new Fault(ErrorKind.RANK, "rank " + rank + " is named twice"), call);
@@ -281,7 +297,7 @@ final class Epochs {
       @Override
       @Nullable Fault end() {
         group.forEach(target -> target.isNamed = false);
-        Fault failure = complete(CLOSING, null, true);
+        Fault failure = completeAll(CLOSING);
         tell(group, WindowFrames.COMPLETED);
         enter(Mode.NONE, false);
         return failure;
@@ -291,7 +307,8 @@ final class Epochs {
 
   private void tell(List<Target> group, int news) {
     for (int index = 0; index < group.size() && engine.downBecause == null; index++) {
-      group.get(index).peer().tell(Frames.header(news, origin.windowId), 0);
+      Target target = group.get(index);
+      target.peer().tell(Frames.header(news, target.windowId), 0);
     }
   }
 
@@ -300,18 +317,18 @@ final class Epochs {
     if (awaitedOrigins >= 0) {
       require(outOfTurn("an epoch from post() is still open"), "post()");
     }
+    List<Target> group = group("post()", ranks);
     if (mode == Mode.FENCE || isFencing) {
       require(objectionTo(Mode.GROUP), "post()");
       enter(Mode.NONE, false);
     }
-    List<Target> group = group("post()", ranks);
     awaitedOrigins = group.size();
     tell(group, WindowFrames.POSTED);
     return new Exposure();
   }
 
-  void onPosted(int rank) {
-    origin.target(rank).posts++;
+  void onPosted(Peer peer) {
+    origin.target(origin.ranks.rankOf(peer.rank)).posts++;
   }
 
   void onCompleted() {
@@ -356,13 +373,15 @@ final class Epochs {
       Fault failure = null;
       if (target != null) {
         target.isNamed = false;
-        failure = complete(CLOSING, target, heldLocks == 1);
+        failure = origin.flush(CLOSING, target, Access.Turn.CONFIRM);
         if (kind != 0 && engine.downBecause == null) {
           locks.release(target, kind);
         }
         locking.clear(target.rank);
       }
       if (--heldLocks == 0) {
+        Fault dropped = origin.dropLandings();
+        failure = failure != null ? failure : dropped;
         enter(Mode.NONE, false);
       }
       return failure;

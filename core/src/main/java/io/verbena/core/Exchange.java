@@ -26,19 +26,19 @@ final class Exchange extends Operation implements Operation.Owner {
 
   /** With no data, it sends what the buffer holds and receives in its place. */
   Exchange define(
-      World world,
+      PointToPoint on,
       @Nullable Span data,
       int destination,
       int sendTag,
       Span buffer,
       int source,
       int tag) {
+    communicator = on;
     send.copiesData = data == null;
     this.destination = destination;
     this.sendTag = sendTag;
-    receive.define(world.messages, buffer, source, tag);
-    send.define(
-        World.MESSAGES, data == null ? buffer : data, destination, sendTag, SendMode.STANDARD);
+    receive.define(on, buffer, source, tag);
+    send.define(on, data == null ? buffer : data, destination, sendTag, SendMode.STANDARD);
     if (data != null && destination != Communicator.NULL_RANK && source != Communicator.NULL_RANK) {
       require(Checks.apart(data, buffer));
     }
@@ -52,7 +52,7 @@ final class Exchange extends Operation implements Operation.Owner {
             send.copiesData ? "sendReceiveReplace" : "sendReceive",
             Checks.rankName(destination),
             sendTag,
-            Checks.pattern(receive.source, receive.tag));
+            Checks.pattern(receive.named, receive.tag));
   }
 
   @Override
@@ -93,7 +93,6 @@ final class Exchange extends Operation implements Operation.Owner {
 
   @Override
   void forget() {
-
     send.forget();
     receive.forget();
   }

@@ -9,17 +9,12 @@ import java.util.Arrays;
 final class FramePath implements AccessPath {
   private static final int MAX_PIECES = 512;
 
-  /** Frames end at a multiple of this within a block, so that none splits an element. */
-  private static final int GRAIN = 16;
+  /** Room for the pieces that finish a pair, whose two values may lie apart. */
+  private static final int RESERVE = Combining.GRAIN + 3 * WindowFrames.PIECE_BYTES;
 
-  private final int windowId;
   private final Piece piece = new Piece();
   private long[] pieces = new long[3];
   private int count;
-
-  FramePath(int windowId) {
-    this.windowId = windowId;
-  }
 
   @Override
   public boolean step(Access access, Target target, Region region) {
@@ -39,7 +34,7 @@ final class FramePath implements AccessPath {
       return false;
     }
     int answerId = access.fetches() ? access.enlist() : 0;
-    Memory.putLong(frame, WindowFrames.header(kind, windowId, access.element, access.op));
+    Memory.putLong(frame, WindowFrames.header(kind, target.windowId, access.base, access.op));
     Memory.putLong(Frames.word(frame, 1), WindowFrames.pair(count, answerId));
     for (int word = 0; word < 3 * count; word++) {
       Memory.putLong(Frames.word(frame + WindowFrames.FIRST_PIECE, word), pieces[word]);
@@ -71,8 +66,14 @@ final class FramePath implements AccessPath {
   private int cut(Access access, Region region, int fragment) {
     long position = access.issued;
     long room = fragment;
-    for (count = 0; position < access.bytes && count < MAX_PIECES && room >= GRAIN; count++) {
-      piece.find(access.shape, position, Math.min(room & -GRAIN, access.bytes - position));
+    long unit = access.accumulates() ? Combining.BASES.get(access.base).size() : 1;
+    for (count = 0; position < access.bytes; count++) {
+      long owed = count == 0 ? 0 : Math.floorMod(-position, unit);
+      if (owed == 0 && (count >= MAX_PIECES || room < RESERVE + Combining.GRAIN)) {
+        break;
+      }
+      long most = owed > 0 ? owed : (room - RESERVE) / Combining.GRAIN * Combining.GRAIN;
+      piece.find(access.shape, position, Math.min(most, access.bytes - position));
       if (3 * count == pieces.length) {
         pieces = Arrays.copyOf(pieces, 2 * pieces.length);
       }

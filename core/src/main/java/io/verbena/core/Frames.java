@@ -46,8 +46,11 @@ final class Frames {
 
   static final int RESUME = 12;
 
+  /** Says nothing, but ends a sleep: see {@link Board}. */
+  static final int NUDGE = 13;
+
   /** This kind and the higher ones are for a window: see {@link WindowFrames}. */
-  static final int FIRST_OF_WINDOWS = 13;
+  static final int FIRST_OF_WINDOWS = 14;
 
   static final int HEADER = Long.BYTES;
 

@@ -71,6 +71,7 @@ final class Helper implements Runnable {
     boolean programIsBack;
     do {
       boolean sleep = false;
+      boolean nap = false;
       engine.lock.enter();
       try {
         if (engine.downBecause != null) {
@@ -82,8 +83,9 @@ final class Helper implements Runnable {
         if (engine.progress(Engine.BATCH) > 0) {
           lingerUntil = System.nanoTime() + (engine.waiting.isCrowded() ? 0 : LINGER_NANOS);
         } else if (!programIsBack && System.nanoTime() - lingerUntil >= 0) {
+          nap = !engine.boards.announceSleep();
           engine.routes.prepareSleep();
-          sleep = engine.progress(Engine.BATCH) == 0 && engine.downBecause == null;
+          sleep = engine.progress(Engine.BATCH) == 0 && engine.downBecause == null && !nap;
           asleep = sleep;
         }
         polls = engine.pollsSoFar();
@@ -93,6 +95,8 @@ final class Helper implements Runnable {
       if (sleep) {
         engine.routes.sleep();
         asleep = false;
+      } else if (nap) {
+        LockSupport.parkNanos(LINGER_NANOS);
       } else if (engine.lock.isWanted()) {
         Thread.yield();
       }

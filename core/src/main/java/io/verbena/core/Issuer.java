@@ -37,8 +37,8 @@ final class Issuer {
     this.epochs = epochs;
     this.atomics = atomics;
     dynamic = origin.parts.flavor(0) == Window.Flavor.DYNAMIC;
-    frames = new FramePath(origin.windowId);
-    messages = new MessagePath(origin.windowId);
+    frames = new FramePath();
+    messages = new MessagePath();
     links = new LinkPath(engine, frames);
   }
 
@@ -49,6 +49,7 @@ final class Issuer {
     while (!ready) {
       ready = check(access, awaited);
     }
+    epochs.wasUsed = true;
     Target target = access.target;
     Region region = access.region;
     if (target == null || region == null || access.bytes == 0) {
@@ -111,7 +112,7 @@ final class Issuer {
     }
     Access question = origin.open(access.call, target);
     question.define(access.call, Access.Kind.LOOK_UP, access.rank, access.displacement);
-    question.ask(target.peer(), WindowFrames.LOOK_UP, displacement, 0);
+    question.ask(target.rank, WindowFrames.LOOK_UP, displacement, 0);
     question.endPart();
     origin.finish(question);
     if (question.received == 0) {
@@ -158,7 +159,7 @@ final class Issuer {
     if (links.adopt(access, peer, region)) {
       return links;
     }
-    return access.shape == null && access.bytes > peer.fragment ? messages : frames;
+    return access.shape == null && access.bytes > peer.fragment / 2 ? messages : frames;
   }
 
   /** Waiting here, not in a queue, keeps the accumulates of a thread in order. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * thread may free it at any moment without notice, so only that thread ever writes to it. What
  * another thread receives waits here until the owner asks for the result.
  */
-final class Landing {
+final class Landing implements LateResult {
   static final Fault WRONG_THREAD =
       new Fault(
           ErrorKind.BUFFER,
@@ -31,7 +31,8 @@ final class Landing {
     this.target = target;
   }
 
-  boolean isOwnerHere() {
+  @Override
+  public boolean isOwnerHere() {
     MemorySegment segment = target.nativeSegment();
     return segment == null || segment.isAccessibleBy(Thread.currentThread());
   }
@@ -57,8 +58,8 @@ final class Landing {
     Memory.copy(from, held.address() + position - heldFrom, bytes);
   }
 
-  /** Lets go of what is held; if it is wanted, the owner is here to take it. */
-  void land(boolean wanted) {
+  @Override
+  public void land(boolean wanted) {
     BufferPool.Buffer buffer = held;
     if (buffer != null) {
       if (wanted) {

@@ -6,6 +6,7 @@ import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Span;
 import io.verbena.memreg.HeapArena;
+import io.verbena.memreg.ScopeActions;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -59,19 +60,6 @@ final class Lifetimes {
         }
       }
       return order.equals(List.of(3, 2, 1));
-    }
-  }
-
-  /** Only there because the JDK takes a scope in the form of an arena. */
-  private record ScopeOf(MemorySegment.Scope scope) implements Arena {
-    @Override
-    public MemorySegment allocate(long bytes, long alignment) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void close() {
-      throw new UnsupportedOperationException();
     }
   }
 
@@ -171,9 +159,8 @@ final class Lifetimes {
     return !segment.isAccessibleBy(engine.helper.thread);
   }
 
-  @SuppressWarnings({"restricted", "CheckReturnValue"})
   private void addAction(MemorySegment.Scope scope) {
-    MemorySegment.NULL.reinterpret(new ScopeOf(scope), _ -> onClose(scope));
+    ScopeActions.onClose(scope, () -> onClose(scope));
   }
 
   private void onClose(MemorySegment.Scope scope) {

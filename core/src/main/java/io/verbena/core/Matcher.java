@@ -4,6 +4,7 @@ import static io.verbena.Communicator.ANY_SOURCE;
 import static io.verbena.Communicator.ANY_TAG;
 
 import java.util.function.Consumer;
+import org.agrona.collections.IntHashSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ final class Matcher {
   /** Every waiting message, oldest first: the index of {@link #WILD_BOTH}. */
   private final Fifo<Arrival.Entry> byAge = new Fifo<>();
 
+  private @Nullable IntHashSet abandoned;
   private int indexedPatterns = 1 << EXACT;
 
   private static long key(int source, int tag) {
@@ -137,6 +139,24 @@ final class Matcher {
    */
   boolean isEmpty() {
     return posted.isEmpty() && byAge.isEmpty();
+  }
+
+  boolean isAwaiting() {
+    return !posted.isEmpty() || !probes.isEmpty();
+  }
+
+  /** Whether a collective with that tag has failed here, so that its messages are dropped. */
+  boolean isAbandoned(int tag) {
+    return abandoned != null && abandoned.contains(tag);
+  }
+
+  void setAbandoned(int tag, boolean isAbandoned) {
+    if (isAbandoned) {
+      abandoned = abandoned != null ? abandoned : new IntHashSet();
+      abandoned.add(tag);
+    } else if (abandoned != null) {
+      abandoned.remove(tag);
+    }
   }
 
   void forEachPosted(Consumer<Operation> action) {

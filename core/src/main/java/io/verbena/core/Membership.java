@@ -17,7 +17,7 @@ final class Membership implements Job {
 
   final Engine engine;
   private final ProcessManager job;
-  private final World world;
+  private final CoreCommunicator world;
   private final AtomicBoolean finishing = new AtomicBoolean();
   private final AtomicBoolean freed = new AtomicBoolean();
 
@@ -31,11 +31,13 @@ final class Membership implements Job {
       heap.close();
       throw e;
     }
-    world = new World(engine, job);
+    world =
+        CoreCommunicator.builtIn(
+            "world", new Context(engine, Contexts.WORLD_MESSAGES), Roster.ofJob(engine));
   }
 
   void join() {
-    engine.routes.join();
+    engine.routes.join(engine.waiting.isCrowded());
     engine.helper.start();
     job.bindCallingThread();
   }
@@ -54,6 +56,11 @@ final class Membership implements Job {
     if (finishing.getAndSet(true)) {
       throw FINISHED.inCall(engine.rank, "finish()");
     }
+    CoreCommunicator self = engine.contexts.selfIfUsed();
+    if (self != null) {
+      self.deleteAttributes();
+    }
+    world.deleteAttributes();
     // Until all are here, the helper delivers what this rank still owes.
     engine.helper.summon();
     job.barrier();
@@ -93,6 +100,7 @@ final class Membership implements Job {
     }
     // Only now, since a window's segments may lie in a mapping of a peer's heap.
     engine.routes.close();
+    engine.neighbours.close();
     // A segment that the program can still reach must stay mapped.
     if (allClosed) {
       engine.heap.close();

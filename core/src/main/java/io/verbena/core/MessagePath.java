@@ -7,23 +7,17 @@ import static java.util.Objects.requireNonNull;
  * the best way that the two buffers allow.
  */
 final class MessagePath implements AccessPath {
-  private final int windowId;
-
-  MessagePath(int windowId) {
-    this.windowId = windowId;
-  }
-
   @Override
   public boolean step(Access access, Target target, Region region) {
     Windows windows = access.engine.windows;
     boolean puts = access.kind == Access.Kind.PUT;
     long header =
-        Frames.header(puts ? WindowFrames.PUT_MESSAGE : WindowFrames.GET_MESSAGE, windowId);
+        Frames.header(puts ? WindowFrames.PUT_MESSAGE : WindowFrames.GET_MESSAGE, target.windowId);
     target.peer().tell(6, header, region.start() + access.offset, access.bytes, 0, 0, 0);
     Transfer transfer =
         puts
-            ? windows.sendTo(target.rank, World.PUTS)
-            : windows.receiveFrom(target.rank, World.GETS);
+            ? windows.sendTo(target.peer().rank, Contexts.PUTS)
+            : windows.receiveFrom(target.peer().rank, Contexts.GETS);
     if (access.stage != null) {
       transfer.over(access.stage.address(), access.bytes);
     } else {

@@ -31,6 +31,9 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   /** Who is told of its completion, if it is not the program. */
   @Nullable Owner owner;
 
+  /** Whose call it is, if it is the program's. */
+  @Nullable PointToPoint communicator;
+
   @Nullable Fault fault;
   boolean restartable;
 
@@ -38,7 +41,7 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   boolean outlivesCall;
 
   /** Set if the buffer that it fills needs one. */
-  @Nullable Landing landing;
+  @Nullable LateResult landing;
 
   /** Whether it runs to its end even when its buffer's arena is being closed. */
   boolean mustFinish;
@@ -176,7 +179,7 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
     return fault;
   }
 
-  private boolean land(Landing stage) {
+  private boolean land(LateResult stage) {
     if (stage.isOwnerHere()) {
       stage.land(fault == null);
     }
@@ -186,14 +189,6 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   /** Whether the span's memory could be freed, with no notice, while this is in flight. */
   final boolean mustStage(Span span) {
     return outlivesCall && engine.lifetimes.isConfined(span);
-  }
-
-  /** Its landing. An operation that outlives its call has the same buffer in every run. */
-  final Landing landingFor(Span target) {
-    if (landing == null) {
-      landing = new Landing(engine.pool, target);
-    }
-    return landing;
   }
 
   /** Makes it inactive, and throws if it failed. */
@@ -217,7 +212,10 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   }
 
   final MpiException explain(Fault cause) {
-    return cause.inCall(engine.rank, (owner instanceof Operation whole ? whole : this).describe());
+    Operation call = owner instanceof Operation whole ? whole : this;
+    return call.communicator == null
+        ? cause.inCall(engine.rank, call.describe())
+        : call.communicator.explain(cause, call.describe());
   }
 
   final MpiException refuse(ErrorKind kind, String cause) {
@@ -268,6 +266,8 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
             ErrorKind.REQUEST, "the request is still active: wait for it before a restart");
       }
       launch();
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -276,6 +276,9 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   @Override
   public final void close() {
     engine.lock.enter();
+    if (restartable && communicator != null) {
+      communicator.context.release();
+    }
     restartable = false;
     engine.lock.exit();
   }
@@ -287,6 +290,8 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
       engine.waiting.finish(this, 1);
       report();
       return ownStatus();
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -310,6 +315,8 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
         report();
       }
       return done;
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -332,6 +339,8 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
         throw explain(Landing.WRONG_THREAD);
       }
       return done;
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -345,6 +354,8 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
         throw refuse(ErrorKind.REQUEST, "the request has no status until it completes");
       }
       return ownStatus();
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -367,6 +378,8 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
       if (isPending()) {
         withdraw();
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -387,6 +400,8 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
         settleFuture(current);
       }
       return current;
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -401,6 +416,8 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
         future = null;
         withdraw();
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }

@@ -17,7 +17,9 @@ final class Origin implements Operation.Owner {
   private static final long MAX_LOAD = 4 << 20;
 
   final Engine engine;
-  final int windowId;
+  final Roster ranks;
+  final int rank;
+  final int size;
   final PartTable parts;
 
   /** Made on first use, since each may open a link. */
@@ -32,17 +34,19 @@ final class Origin implements Operation.Owner {
   private @Nullable Fault unreported;
   private long load;
 
-  Origin(Engine engine, int windowId, PartTable parts) {
-    this.engine = engine;
-    this.windowId = windowId;
+  Origin(Roster ranks, PartTable parts) {
+    engine = ranks.engine();
+    this.ranks = ranks;
+    rank = ranks.rankOf(engine.rank);
+    size = ranks.size();
     this.parts = parts;
-    targets = new Target[engine.size];
+    targets = new Target[size];
   }
 
   Target target(int rank) {
     Target target = targets[rank];
     if (target == null) {
-      target = new Target(engine, rank, parts);
+      target = new Target(ranks, rank, parts);
       targets[rank] = target;
     }
     return target;
@@ -147,7 +151,7 @@ final class Origin implements Operation.Owner {
     if (confirms && target.hasUnconfirmedFrames) {
       target.hasUnconfirmedFrames = false;
       flush.addPart();
-      target.peer().tell(Frames.header(WindowFrames.GET, windowId), flush.enlist());
+      target.peer().tell(Frames.header(WindowFrames.GET, target.windowId), flush.enlist());
     }
     flush.endPart();
   }

@@ -20,7 +20,8 @@ final class PartTable {
   /** One more than the slot of the rank's route for atomics. */
   private static final int ATOMICS = 6;
 
-  private static final int KEYS = 7;
+  private static final int WINDOW_ID = 7;
+  private static final int KEYS = 8;
   private static final int CONTROL_KEYS = KEYS + Route.NAMES.size();
   private static final int WORDS = CONTROL_KEYS + Route.NAMES.size();
   private static final List<Window.Flavor> FLAVORS = List.of(Window.Flavor.values());
@@ -40,6 +41,14 @@ final class PartTable {
     words[rank * WORDS + ELEMENTS] = elementMask;
   }
 
+  void identify(int rank, int windowId) {
+    words[rank * WORDS + WINDOW_ID] = windowId;
+  }
+
+  int windowId(int rank) {
+    return (int) words[rank * WORDS + WINDOW_ID];
+  }
+
   void locate(int rank, long address, long control) {
     words[rank * WORDS + ADDRESS] = address;
     words[rank * WORDS + CONTROL] = control;
@@ -55,8 +64,8 @@ final class PartTable {
   }
 
   /** Collectively fills in the other ranks' rows. */
-  void exchange(World world) {
-    world.allReduce(Span.of(words), Op.BITWISE_OR);
+  void exchange(CoreCommunicator on) {
+    on.allReduce(Span.of(words), Op.BITWISE_OR);
   }
 
   Window.Flavor flavor(int rank) {

@@ -6,26 +6,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for a message without receiving it. A matched probe also takes it out of matching. */
 final class Probe extends Operation {
+  private final PointToPoint on;
   private String call = "probe";
-  private int context;
   private int source;
   private int tag;
   private boolean claims;
   private final Status found = new Status();
   private @Nullable Arrival claimed;
 
-  Probe(Engine engine) {
-    super(engine);
+  Probe(PointToPoint on) {
+    super(on.engine);
+    this.on = on;
+    communicator = on;
   }
 
-  Probe define(String call, int context, int source, int tag, boolean claims) {
+  Probe define(String call, int source, int tag, boolean claims) {
     this.call = call;
-    this.context = context;
     this.source = source;
     this.tag = tag;
     this.claims = claims;
     claimed = null;
-    require(Checks.source(source, tag, engine.size));
+    require(on.objectionToReceive(source, tag));
     return this;
   }
 
@@ -41,16 +42,16 @@ final class Probe extends Operation {
       complete();
       return;
     }
-    Matcher matcher = engine.matcher(context);
+    Matcher matcher = on.messages;
     matcher.probes.add(this);
     look(matcher);
   }
 
   /** Completes if a message matches. */
   void look(Matcher matcher) {
-    Arrival arrival = matcher.find(source, tag);
+    Arrival arrival = matcher.find(on.partners.jobRank(source), tag);
     if (arrival != null) {
-      found.set(arrival.source, arrival.tag(), arrival.length, false);
+      found.set(on.partners.rankOf(arrival.source), arrival.tag(), arrival.length, false);
       if (claims) {
         matcher.remove(arrival);
         claimed = arrival;
@@ -61,12 +62,12 @@ final class Probe extends Operation {
   }
 
   ClaimedMessage message() {
-    return new ClaimedMessage(engine, context, claimed, fill(new Status()));
+    return new ClaimedMessage(on, claimed, fill(new Status()));
   }
 
   @Override
   void withdraw() {
-    engine.matcher(context).probes.remove(this);
+    on.messages.probes.remove(this);
     completeCancelled();
   }
 

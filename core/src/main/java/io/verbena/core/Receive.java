@@ -3,6 +3,7 @@ package io.verbena.core;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.Communicator;
+import io.verbena.ErrorKind;
 import io.verbena.Span;
 import io.verbena.Status;
 import io.verbena.core.pack.Packer;
@@ -13,8 +14,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The receiving end of a message. */
 final class Receive extends Transfer implements Link.Completion {
+  /** Gives a receive its memory once the message's length is known. */
+  interface Room {
+    /**
+     * A span of so many bytes, above zero.
+     *
+     * @throws OutOfMemoryError with the cause
+     */
+    Span take(Receive receive, long bytes);
+  }
+
+  /** A rank of the job. */
   int source;
+
   int tag;
+
+  /** The source as the program wrote it; in a collective, the index of its step. */
+  int named;
+
+  /** If set, it takes a message of any length that has exactly its fingerprint. */
+  @Nullable Room room;
 
   /** When it was posted, among the receives of its context. */
   long order;
@@ -36,14 +55,25 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   /** Checks and takes the arguments of the program's call. */
-  Receive define(Matcher matcher, Span buffer, int source, int tag) {
+  Receive define(PointToPoint on, Span buffer, int source, int tag) {
+    communicator = on;
+    named = source;
+    this.tag = tag;
+    require(on.objectionToReceive(source, tag));
+    return defineUnchecked(on, buffer, source, tag);
+  }
+
+  /** For a source and tag that are known to be right, though the communicator may be closed. */
+  Receive defineUnchecked(PointToPoint on, Span buffer, int source, int tag) {
+    communicator = on;
+    named = source;
     over(buffer);
-    aim(matcher, source, tag, buffer.fingerprint());
-    require(Checks.source(source, tag, engine.size));
+    aim(on.messages, on.partners.jobRank(source), tag, buffer.fingerprint());
     require(Checks.writable(buffer));
     return this;
   }
 
+  /** The source is a rank of the job. */
   Receive aim(Matcher matcher, int source, int tag, int fingerprint) {
     this.matcher = matcher;
     this.source = source;
@@ -63,26 +93,22 @@ final class Receive extends Transfer implements Link.Completion {
 
   @Override
   String describe() {
-    return "receive(" + Checks.pattern(source, tag) + ")";
+    return "receive(" + Checks.pattern(named, tag) + ")";
   }
 
   @Override
   void prepare() {
     super.prepare();
     if (span != null && mustStage(span)) {
-      divert(span);
+      // From now on only the thread of the span's arena writes to it.
+      address = 0;
+      landing = landing != null ? landing : new Landing(engine.pool, span);
     }
   }
 
-  /** From now on only the thread of its span's arena writes to the span. */
-  Landing divert(Span confined) {
-    address = 0;
-    return landingFor(confined);
-  }
-
   private void write(long at, long from, long count) {
-    if (landing != null) {
-      landing.write(at, from, count, length);
+    if (landing instanceof Landing held) {
+      held.write(at, from, count, length);
     } else if (span != null) {
       Packer.unpack(span, start + at, from, count);
     } else {
@@ -129,14 +155,32 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   private boolean acceptUnlike(int sent) {
-    Fault misfit = Checks.fit(sent, length, span, fingerprint, bytes);
+    Fault misfit =
+        sent == Collective.FAILED && length == 1
+            ? Collective.FAILED_ELSEWHERE
+            : room != null && sent == fingerprint
+                ? makeRoom(room)
+                : Checks.fit(sent, length, span, fingerprint, bytes);
     if (misfit == null) {
       return true;
     }
     boolean wildcard = source != sender || tag != senderTag;
-    String which = wildcard ? " (" + Checks.pattern(sender, senderTag) + ")" : "";
+    String which = wildcard ? " (" + Checks.pattern(senderAsNamed(), senderTag) + ")" : "";
     fail(new Fault(misfit.kind(), misfit.cause() + which));
     return false;
+  }
+
+  private @Nullable Fault makeRoom(Room elastic) {
+    try {
+      over(elastic.take(this, length), 0, length);
+      return null;
+    } catch (OutOfMemoryError e) {
+      return new Fault(ErrorKind.NO_MEMORY, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private int senderAsNamed() {
+    return source == sender || communicator == null ? named : communicator.partners.rankOf(sender);
   }
 
   void onWhole(int from, long header, long payload, long messageBytes) {
@@ -227,6 +271,8 @@ final class Receive extends Transfer implements Link.Completion {
 
   @Override
   Status fill(Status status) {
-    return wasCancelled() ? super.fill(status) : status.set(sender, senderTag, length, false);
+    return wasCancelled()
+        ? super.fill(status)
+        : status.set(senderAsNamed(), senderTag, length, false);
   }
 }

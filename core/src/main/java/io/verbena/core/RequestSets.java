@@ -86,6 +86,8 @@ final class RequestSets {
       }
       reportAll(requests);
       return true;
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -116,6 +118,8 @@ final class RequestSets {
         operation.report();
       }
       return index;
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }
@@ -135,6 +139,8 @@ final class RequestSets {
         }
       }
       return count;
+    } catch (HandledException e) {
+      throw e.handledOutside(engine.lock);
     } finally {
       engine.lock.exit();
     }

@@ -1,7 +1,8 @@
 package io.verbena.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbena.ErrorKind;
-import io.verbena.memreg.Neighbours;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.ProcessManager;
@@ -10,8 +11,12 @@ import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -22,28 +27,26 @@ import org.jspecify.annotations.Nullable;
  * that reaches. A job that fits in shared memory opens no other.
  */
 final class Routes {
-  private static final String HOST_KEY = "host";
-
-  /** What a rank has open after the first step. If all say the same, that is enough. */
+  /** The transport that a rank has open after the first step, a space, and its host. */
   private static final String START_KEY = "start";
 
-  private static final String NOTHING_OPEN = "none";
-  private static final String UNIFORM_KEY = "uniform";
+  private static final String LAYOUT_KEY = "layout";
+
+  /** Known once the job is joined. */
+  JobLayout layout = new JobLayout(true, false, false, new int[0]);
 
   private final ProcessManager job;
   private final Settings settings;
   private final Heap heap;
   private final Inbox inbox;
   private final boolean isForced;
-  private final String host;
   private final StringJoiner causes = new StringJoiner("; ");
   private final List<Route> open = new CopyOnWriteArrayList<>();
   private Transport[] transports = {};
   private Sentinel[] sentinels = {};
-  private boolean isUniform;
 
   /** Opens the named transport, or else shared memory. */
-  Routes(ProcessManager job, Settings settings, Heap heap, Inbox inbox) {
+  Routes(ProcessManager job, Settings settings, Heap heap, Inbox inbox, String identity) {
     this.job = job;
     this.settings = settings;
     this.heap = heap;
@@ -51,20 +54,12 @@ final class Routes {
     String chosen = settings.get(Setting.TRANSPORT);
     isForced = !chosen.equals(Setting.AUTO);
     long hosts = Math.clamp(settings.number(Setting.SIMULATED_HOSTS).orElse(1), 1, job.size());
-    host = Neighbours.identity() + "#" + (job.rank() * hosts / job.size());
+    String host = identity + "#" + (job.rank() * hosts / job.size());
     tryOpen(isForced ? Route.NAMES.indexOf(chosen) : Route.SHARED_MEMORY);
     if (isForced) {
       requireAny();
     }
-    job.put(HOST_KEY, host);
-    job.put(START_KEY, start());
-  }
-
-  private String start() {
-    if (open.isEmpty()) {
-      return NOTHING_OPEN;
-    }
-    return open.getFirst().slot() == Route.SHARED_MEMORY ? host : open.getFirst().name();
+    job.put(START_KEY, (open.isEmpty() ? "none" : open.getFirst().name()) + " " + host);
   }
 
   private void tryOpen(int slot) {
@@ -93,14 +88,14 @@ final class Routes {
   }
 
   /** Meets the other ranks, and opens the remaining transports if the job needs them. */
-  void join() {
+  void join(boolean isCrowded) {
     job.barrier();
     if (job.rank() == 0) {
-      job.put(UNIFORM_KEY, Boolean.toString(allStartAlike()));
+      job.put(LAYOUT_KEY, survey(isCrowded).text());
     }
     job.barrier();
-    isUniform = Boolean.parseBoolean(job.get(0, UNIFORM_KEY));
-    if (!isUniform) {
+    layout = JobLayout.parse(requireNonNull(job.get(0, LAYOUT_KEY)));
+    if (!layout.isUniform()) {
       for (int slot = 0; slot < Route.NAMES.size() && !isForced; slot++) {
         if (slot != Route.SHARED_MEMORY) {
           tryOpen(slot);
@@ -119,12 +114,21 @@ final class Routes {
     }
   }
 
-  private boolean allStartAlike() {
-    boolean alike = !open.isEmpty();
-    for (int rank = 1; alike && rank < job.size(); rank++) {
-      alike = start().equals(job.get(rank, START_KEY));
+  private JobLayout survey(boolean isCrowded) {
+    Set<String> opened = new HashSet<>();
+    Map<String, Integer> numbers = new HashMap<>();
+    int[] hosts = new int[job.size()];
+    for (int rank = 0; rank < hosts.length; rank++) {
+      String[] start = requireNonNull(job.get(rank, START_KEY)).split(" ", 2);
+      opened.add(start[0]);
+      numbers.putIfAbsent(start[1], numbers.size());
+      hosts[rank] = numbers.getOrDefault(start[1], 0);
     }
-    return alike;
+    boolean alike = opened.size() == 1 && !open.isEmpty();
+    boolean shares = alike && open.getFirst().slot() == Route.SHARED_MEMORY;
+    boolean oneHost = numbers.size() == 1;
+    return new JobLayout(
+        alike && (oneHost || !shares), shares, isCrowded, oneHost ? new int[0] : hosts);
   }
 
   List<Route> all() {
@@ -132,7 +136,7 @@ final class Routes {
   }
 
   boolean sharesHostWith(int peer) {
-    return host.equals(job.get(peer, HOST_KEY));
+    return layout.hostOf(peer) == layout.hostOf(job.rank());
   }
 
   /**
@@ -142,7 +146,7 @@ final class Routes {
     StringJoiner tried = new StringJoiner(", ");
     for (Route route : open) {
       if (route.slot() == Route.SHARED_MEMORY
-          ? isUniform || (sharesHostWith(peer) && route.transport().reaches(peer))
+          ? sharesHostWith(peer) && (layout.hasSharedMemory() || route.transport().reaches(peer))
           : route.transport().reaches(peer)) {
         return route;
       }
@@ -153,12 +157,13 @@ final class Routes {
     throw new UncheckedIOException(cause, new IOException(cause));
   }
 
-  /** The route on which this rank can do a device's atomics on every rank, if there is one. */
-  @Nullable Route withAtomicsForAll() {
+  /** The route on which this rank can do a device's atomics on all of these, if there is one. */
+  @Nullable Route withAtomicsFor(Roster ranks) {
     for (Route route : open) {
       Transport transport = route.transport();
       if (transport.hasAtomics()
-          && IntStream.range(0, job.size())
+          && IntStream.range(0, ranks.size())
+              .map(ranks::jobRank)
               .allMatch(peer -> peer == job.rank() || transport.reaches(peer))) {
         return route;
       }

@@ -24,6 +24,10 @@ final class Send extends Transfer implements Link.Completion {
   boolean copiesData;
 
   private int destination;
+
+  /** The destination as the program wrote it. */
+  private int named;
+
   private long envelope;
   private SendMode mode = SendMode.STANDARD;
   private @Nullable Peer peer;
@@ -37,14 +41,19 @@ final class Send extends Transfer implements Link.Completion {
   }
 
   /** Checks and takes the arguments of the program's call. */
-  Send define(int context, Span data, int destination, int tag, SendMode mode) {
+  Send define(PointToPoint on, Span data, int destination, int tag, SendMode mode) {
+    communicator = on;
     over(data);
-    aim(destination, Frames.envelope(context, tag, data.fingerprint()));
+    named = destination;
+    envelope = Frames.envelope(0, tag, 0);
+    require(on.objectionToSend(destination, tag));
+    int context = destination < 0 ? 0 : on.contexts[destination];
+    aim(on.partners.jobRank(destination), Frames.envelope(context, tag, data.fingerprint()));
     this.mode = requireNonNull(mode, "mode");
-    require(Checks.destination(destination, tag, engine.size));
     return this;
   }
 
+  /** The destination is a rank of the job. */
   Send aim(int destination, long envelope) {
     this.destination = destination;
     this.envelope = envelope;
@@ -54,10 +63,14 @@ final class Send extends Transfer implements Link.Completion {
 
   /** Makes the next run send a copy of its span, taken now. */
   void copyData() {
-    Span data = requireNonNull(span);
-    copy = engine.borrow(bytes, this);
-    address = copy.address();
-    Packer.pack(data, 0, address, bytes);
+    copyInto(engine.borrow(bytes, this));
+  }
+
+  /** The same, with a buffer that it takes over. */
+  void copyInto(BufferPool.Buffer buffer) {
+    copy = buffer;
+    address = buffer.address();
+    Packer.pack(requireNonNull(span), start, address, bytes);
   }
 
   private void read(long from, long to, long length) {
@@ -70,11 +83,7 @@ final class Send extends Transfer implements Link.Completion {
 
   @Override
   String describe() {
-    return "send(destination="
-        + Checks.rankName(destination)
-        + ", tag="
-        + Frames.tag(envelope)
-        + ")";
+    return "send(destination=" + Checks.rankName(named) + ", tag=" + Frames.tag(envelope) + ")";
   }
 
   @Override

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** This rank's dealings with one rank's part of one window. As a node it stands among the busy. */
 final class Target extends Node {
   final int rank;
+
+  /** The id that the window has there. */
+  final int windowId;
+
   final long unit;
 
   /** Where its {@link ControlBlock} lies in this process, or zero. */
@@ -34,22 +38,23 @@ final class Target extends Node {
   /** How many of its posts no start has used yet. */
   int posts;
 
-  private final Engine engine;
+  private final Roster ranks;
 
   /** The attachments that were looked up; null unless the window is dynamic. */
   private final @Nullable TreeMap<Long, Region> known;
 
   private @Nullable Region recent;
 
-  Target(Engine engine, int rank, PartTable parts) {
-    this.engine = engine;
+  Target(Roster ranks, int rank, PartTable parts) {
+    this.ranks = ranks;
+    windowId = parts.windowId(rank);
     this.rank = rank;
     unit = parts.unit(rank);
     bytes = parts.bytes(rank);
     lastDisplacement = bytes / unit;
     long address = parts.address(rank);
     long key = Transport.NO_KEY;
-    if (rank == engine.rank || parts.flavor(rank) == Window.Flavor.SHARED) {
+    if (ranks.jobRank(rank) == ranks.engine().rank || parts.flavor(rank) == Window.Flavor.SHARED) {
       mapped = address;
       control = parts.control(rank);
     } else {
@@ -65,7 +70,7 @@ final class Target extends Node {
   }
 
   Peer peer() {
-    return engine.peer(rank);
+    return ranks.peer(rank);
   }
 
   boolean isBusy() {

@@ -88,7 +88,7 @@ final class TicketLocks {
 
   private void add(Access access, Target target, int word, long delta) {
     if (atomics.route == null) {
-      access.ask(target.peer(), WindowFrames.ADD_TO_LOCK, word, delta);
+      access.ask(target.rank, WindowFrames.ADD_TO_LOCK, word, delta);
       return;
     }
     PartTable parts = origin.parts;

@@ -1,8 +1,7 @@
 package io.verbena.core;
 
-import io.verbena.Element;
+import io.verbena.Datatype;
 import io.verbena.Op;
-import io.verbena.core.pack.Reducer;
 import io.verbena.spi.Memory;
 import java.util.List;
 
@@ -11,7 +10,7 @@ import java.util.List;
  * of the tag. A question's first word is the id of the {@link Access} that awaits the answer.
  *
  * <pre>
- * header: | window (32) | element mask (16) | operation (8) | kind (8) |
+ * header: | window (32) | base type (16) | operation (8) | kind (8) |
  * access: | header | pieces (32), access id (32) | piece ... | payload |
  * piece:  | displacement in bytes | stride | blocks (32), bytes in each (32) |
  * </pre>
@@ -32,10 +31,10 @@ final class WindowFrames {
   /** An access to one element, whose payload is the expected and the new value, a word each. */
   static final int SWAP = ANSWER + 4;
 
-  /** The next message on {@link World#PUTS} belongs in the window: displacement, length. */
+  /** The next message on {@link Contexts#PUTS} belongs in the window: displacement, length. */
   static final int PUT_MESSAGE = ANSWER + 5;
 
-  /** Asks for a message on {@link World#GETS}: displacement, length. */
+  /** Asks for a message on {@link Contexts#GETS}: displacement, length. */
   static final int GET_MESSAGE = ANSWER + 6;
 
   /** Asks what a word of the {@link ControlBlock} held before an addition: id, offset, delta. */
@@ -63,12 +62,12 @@ final class WindowFrames {
   private WindowFrames() {}
 
   @SuppressWarnings("EnumOrdinal")
-  static long header(int kind, int window, Element element, Op op) {
-    return Frames.envelope(element.mask(), window, op.ordinal()) | kind;
+  static long header(int kind, int window, int base, Op op) {
+    return Frames.envelope(base, window, op.ordinal()) | kind;
   }
 
-  static Element element(long header) {
-    return Reducer.elementOf(Frames.context(header));
+  static Datatype base(long header) {
+    return Combining.BASES.get(Frames.context(header));
   }
 
   static Op op(long header) {

@@ -1,11 +1,13 @@
 package io.verbena.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbena.Datatype;
+import io.verbena.ErrorHandler;
 import io.verbena.ErrorKind;
 import io.verbena.Op;
 import io.verbena.Span;
 import io.verbena.Window;
-import io.verbena.memreg.Neighbours;
 import io.verbena.spi.Memory;
 import io.verbena.spi.Transport;
 import java.io.UncheckedIOException;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class WindowMaker {
   private static final List<ErrorKind> KINDS = List.of(ErrorKind.values());
 
-  final World world;
+  final CoreCommunicator on;
   final Window.Flavor flavor;
   final PartTable parts;
 
@@ -36,61 +38,61 @@ final class WindowMaker {
   @Nullable Attachment control;
 
   @Nullable Route atomics;
+  @Nullable CoreCommunicator own;
 
   private final Engine engine;
   private final String call;
 
-  private WindowMaker(World world, Window.Flavor flavor, String call) {
-    this.world = world;
+  private WindowMaker(CoreCommunicator on, Window.Flavor flavor, String call) {
+    this.on = on;
     this.flavor = flavor;
     this.call = call;
-    engine = world.engine;
-    parts = new PartTable(engine.size);
-    arena = world.openArena();
+    on.requireGroups(1, call);
+    engine = on.engine;
+    parts = new PartTable(on.size());
+    arena = on.openArena();
   }
 
-  static Window allocate(World world, Datatype type, long count) {
+  static Window allocate(CoreCommunicator on, Datatype type, long count) {
     WindowMaker maker =
-        new WindowMaker(
-            world, Window.Flavor.ALLOCATED, "allocateWindow(" + type + ", " + count + ")");
+        new WindowMaker(on, Window.Flavor.ALLOCATED, "allocateWindow(" + type + ", " + count + ")");
     return maker.make(
         () -> {
           Fault objection = maker.describe(type, count);
           if (objection == null) {
-            long bytes = maker.parts.bytes(world.rank());
+            long bytes = maker.parts.bytes(on.rank());
             maker.part = new Attachment(0, Span.of(maker.arena.allocate(bytes, Memory.CACHE_LINE)));
           }
           return objection;
         });
   }
 
-  static Window allocateShared(World world, Datatype type, long count) {
+  static Window allocateShared(CoreCommunicator on, Datatype type, long count) {
     String call = "allocateSharedWindow(" + type + ", " + count + ")";
-    WindowMaker maker = new WindowMaker(world, Window.Flavor.SHARED, call);
+    WindowMaker maker = new WindowMaker(on, Window.Flavor.SHARED, call);
     return maker.make(
         () ->
-            world.engine.routes.sharesHostWith(0)
+            on.engine.routes.sharesHostWith(on.members.jobRank(0))
                 ? maker.describe(type, count)
                 : new Fault(ErrorKind.WINDOW, "this rank shares no memory with rank 0"));
   }
 
-  static Window create(World world, Span memory, long unit) {
-    WindowMaker maker =
-        new WindowMaker(world, Window.Flavor.CREATED, "createWindow(" + memory + ")");
+  static Window create(CoreCommunicator on, Span memory, long unit) {
+    WindowMaker maker = new WindowMaker(on, Window.Flavor.CREATED, "createWindow(" + memory + ")");
     int elements = memory.datatype().elementMask();
     return maker.make(
         () -> {
           if (unit <= 0) {
             return new Fault(ErrorKind.COUNT, "the displacement unit is " + unit + " bytes");
           }
-          maker.parts.describe(world.rank(), maker.flavor, memory.bytes(), unit, elements);
+          maker.parts.describe(on.rank(), maker.flavor, memory.bytes(), unit, elements);
           maker.part = new Attachment(0, memory);
-          return Attachment.objectionTo(memory, world.engine.lifetimes);
+          return Attachment.objectionTo(memory, on.engine.lifetimes);
         });
   }
 
-  static Window createDynamic(World world) {
-    WindowMaker maker = new WindowMaker(world, Window.Flavor.DYNAMIC, "createDynamicWindow()");
+  static Window createDynamic(CoreCommunicator on) {
+    WindowMaker maker = new WindowMaker(on, Window.Flavor.DYNAMIC, "createDynamicWindow()");
     return maker.make(() -> maker.describe(Datatype.BYTE, 0));
   }
 
@@ -100,7 +102,7 @@ final class WindowMaker {
       return new Fault(
           ErrorKind.COUNT, "a window cannot hold " + count + " items of extent " + unit);
     }
-    parts.describe(engine.rank, flavor, count * unit, unit, type.elementMask());
+    parts.describe(on.rank(), flavor, count * unit, unit, type.elementMask());
     return null;
   }
 
@@ -109,17 +111,21 @@ final class WindowMaker {
       together(
           () -> {
             Fault objection = ownPart.get();
-            engine.windows.prepare();
+            parts.identify(on.rank(), engine.windows.nextId());
+            // Now, while a shortage can still be reported.
+            engine.scratch();
             if (objection == null && flavor != Window.Flavor.SHARED) {
               publish();
             }
             return objection;
           });
-      parts.exchange(world);
+      parts.exchange(on);
       requireOneFlavor();
       if (flavor == Window.Flavor.SHARED) {
         share();
       }
+      own = requireNonNull(new Founding(on, call).split(0, 0, null));
+      own.setErrorHandler(ErrorHandler.THROW);
     } catch (RuntimeException e) {
       abandon();
       throw e;
@@ -132,7 +138,7 @@ final class WindowMaker {
       engine.lock.exit();
     }
     // After this every rank can answer the window's frames.
-    world.barrier();
+    on.barrier();
     return window;
   }
 
@@ -150,18 +156,18 @@ final class WindowMaker {
     } finally {
       engine.lock.exit();
     }
-    long own =
+    long mine =
         objection == null
             ? Long.MAX_VALUE
-            : WindowFrames.pair(engine.rank, KINDS.indexOf(objection.kind()));
-    long first = world.allReduceLong(own, Op.MIN);
+            : WindowFrames.pair(on.rank(), KINDS.indexOf(objection.kind()));
+    long first = on.allReduceLong(mine, Op.MIN);
     if (objection == null && first != Long.MAX_VALUE) {
       objection =
           new Fault(
               KINDS.get((int) first), "rank " + WindowFrames.high(first) + " cannot make its part");
     }
     if (objection != null) {
-      throw objection.inCall(engine.rank, call);
+      throw on.refuse(objection, call);
     }
   }
 
@@ -169,59 +175,62 @@ final class WindowMaker {
     Attachment words =
         new Attachment(0, Span.of(arena.allocate(ControlBlock.BYTES, ControlBlock.BYTES)));
     control = words;
-    parts.locate(engine.rank, part == null ? 0 : part.address(), words.address());
+    parts.locate(on.rank(), part == null ? 0 : part.address(), words.address());
     for (Route route : engine.routes.all()) {
       long controlKey = words.keyOn(route);
       parts.addKeys(
-          engine.rank, route, part == null ? Transport.NO_KEY : part.keyOn(route), controlKey);
+          on.rank(), route, part == null ? Transport.NO_KEY : part.keyOn(route), controlKey);
     }
-    atomics = engine.routes.withAtomicsForAll();
+    atomics = engine.routes.withAtomicsFor(on.members);
     if (atomics != null) {
-      parts.offerAtomics(engine.rank, atomics);
+      parts.offerAtomics(on.rank(), atomics);
     }
   }
 
   private void requireOneFlavor() {
-    for (int rank = 0; rank < engine.size; rank++) {
+    for (int rank = 0; rank < on.size(); rank++) {
       if (parts.flavor(rank) != flavor) {
         String cause = "rank " + rank + " makes a window of flavor " + parts.flavor(rank);
-        throw new Fault(ErrorKind.WINDOW, cause).inCall(engine.rank, call);
+        throw on.refuse(ErrorKind.WINDOW, cause, call);
       }
     }
   }
 
   /** Rank 0 allocates all control blocks and then all parts, and the others map them. */
   private void share() {
-    long controls = (long) engine.size * ControlBlock.BYTES;
-    long[] description = new long[Neighbours.WORDS];
+    long controls = (long) on.size() * ControlBlock.BYTES;
+    long[] exported = new long[1];
+    long[] address = new long[1];
     together(
         () -> {
-          if (engine.rank == 0) {
+          if (on.rank() == 0) {
             MemorySegment whole = arena.allocate(totalWith(controls), ControlBlock.BYTES);
-            System.arraycopy(
-                Neighbours.describe(engine.heap, whole), 0, description, 0, Neighbours.WORDS);
+            address[0] = whole.address();
+            exported[0] = engine.neighbours.export(address[0], whole.byteSize());
           }
           return null;
         });
-    world.broadcast(Span.of(description), 0);
+    on.broadcast(Span.of(exported), 0);
     together(
         () -> {
-          long base = Neighbours.map(description, arena);
+          long base =
+              address[0] != 0
+                  ? address[0]
+                  : engine.neighbours.resolve(on.members.jobRank(0), exported[0]);
           long next = base + controls;
-          for (int rank = 0; rank < engine.size; rank++) {
+          for (int rank = 0; rank < on.size(); rank++) {
             parts.locate(rank, next, base + (long) rank * ControlBlock.BYTES);
             next += parts.bytes(rank);
           }
-          MemorySegment own =
-              Memory.ALL.asSlice(parts.address(engine.rank), parts.bytes(engine.rank));
-          part = new Attachment(0, Span.of(own));
+          MemorySegment mine = Memory.ALL.asSlice(parts.address(on.rank()), parts.bytes(on.rank()));
+          part = new Attachment(0, Span.of(mine));
           return null;
         });
   }
 
   private long totalWith(long controls) {
     long total = controls;
-    for (int rank = 0; rank < engine.size; rank++) {
+    for (int rank = 0; rank < on.size(); rank++) {
       total += Math.min(parts.bytes(rank), Long.MAX_VALUE - total);
     }
     return total;

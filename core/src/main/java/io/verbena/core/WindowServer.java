@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.ErrorKind;
 import io.verbena.Op;
-import io.verbena.Span;
 import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Reducer;
+import io.verbena.memreg.BufferPool;
 import io.verbena.spi.Memory;
 
 /**
@@ -25,7 +26,7 @@ final class WindowServer implements Operation.Owner {
     engine = origin.engine;
     this.origin = origin;
     this.attachments = attachments;
-    control = origin.parts.control(engine.rank);
+    control = origin.parts.control(origin.rank);
   }
 
   boolean isIdle() {
@@ -50,18 +51,10 @@ final class WindowServer implements Operation.Owner {
       return;
     }
     long answer = answerId == 0 ? 0 : WindowFrames.openAnswer(peer, answerId, (int) bytes);
-    boolean isAtomic = kind == WindowFrames.ACCUMULATE || kind == WindowFrames.SWAP;
-    if (isAtomic) {
-      ControlBlock.latch(control);
-    }
-    try {
-      for (long done = 0; piece < payload; piece += WindowFrames.PIECE_BYTES) {
-        done += servePiece(header, piece, payload + done, answer == 0 ? 0 : answer + done);
-      }
-    } finally {
-      if (isAtomic) {
-        ControlBlock.unlatch(control);
-      }
+    if (kind == WindowFrames.PUT || kind == WindowFrames.GET) {
+      copy(piece, pieces, kind == WindowFrames.PUT ? payload : answer, kind == WindowFrames.PUT);
+    } else {
+      accumulate(header, piece, pieces, payload, answer, bytes);
     }
     if (answerId != 0) {
       peer.dispatch();
@@ -102,53 +95,64 @@ final class WindowServer implements Operation.Owner {
     return bytes;
   }
 
-  /** Gives the bytes that it covered. */
-  private long servePiece(long header, long piece, long payload, long answer) {
-    long start = Memory.getLong(piece);
-    long stride = Memory.getLong(Frames.word(piece, 1));
-    long sizes = Memory.getLong(Frames.word(piece, 2));
-    int blocks = WindowFrames.high(sizes);
-    long blockBytes = (int) sizes;
-    Attachment attachment = requireNonNull(attachments.find(start, blockBytes));
-    Span memory = attachment.memory;
-    int kind = Frames.kind(header);
-    for (int block = 0; block < blocks; block++) {
-      long position = start - attachment.start + block * stride;
-      long done = block * blockBytes;
+  /** Copies between the pieces, which have been measured, and packed bytes. */
+  private void copy(long firstPiece, int pieces, long packed, boolean writesWindow) {
+    long next = packed;
+    for (int index = 0; index < pieces; index++) {
+      long piece = firstPiece + (long) index * WindowFrames.PIECE_BYTES;
+      long start = Memory.getLong(piece);
+      long stride = Memory.getLong(Frames.word(piece, 1));
+      long sizes = Memory.getLong(Frames.word(piece, 2));
+      long blockBytes = (int) sizes;
+      Attachment attachment = requireNonNull(attachments.find(start, blockBytes));
+      long position = start - attachment.start;
+      for (int left = WindowFrames.high(sizes);
+          left > 0;
+          left--, position += stride, next += blockBytes) {
+        if (writesWindow) {
+          Packer.unpack(attachment.memory, position, next, blockBytes);
+        } else {
+          Packer.pack(attachment.memory, position, next, blockBytes);
+        }
+      }
+    }
+  }
+
+  /** Unless the values are one run of native memory, it works on a packed copy of them. */
+  private void accumulate(
+      long header, long piece, int pieces, long operands, long answer, long bytes) {
+    long start = pieces == 1 ? Memory.getLong(piece) : 0;
+    boolean isRun = pieces == 1 && WindowFrames.high(Memory.getLong(Frames.word(piece, 2))) == 1;
+    Attachment attachment = isRun ? attachments.find(start, bytes) : null;
+    long inPlace =
+        attachment == null || attachment.address() == 0
+            ? 0
+            : attachment.address() + start - attachment.start;
+    BufferPool.Buffer packed = inPlace == 0 ? engine.pool.take(bytes) : null;
+    long values = packed == null ? inPlace : packed.address();
+    Op op = WindowFrames.op(header);
+    Reducer.Kernel kernel = Reducer.kernel(op, WindowFrames.base(header));
+    ControlBlock.latch(control);
+    try {
+      if (packed != null) {
+        copy(piece, pieces, values, false);
+      }
       if (answer != 0) {
-        Packer.pack(memory, position, answer + done, blockBytes);
+        Memory.copy(values, answer, bytes);
       }
-      if (kind == WindowFrames.PUT) {
-        Packer.unpack(memory, position, payload + done, blockBytes);
-      } else if (kind == WindowFrames.SWAP) {
-        update(header, memory, position, payload, blockBytes);
-      } else if (kind == WindowFrames.ACCUMULATE && WindowFrames.op(header) != Op.NO_OP) {
-        update(header, memory, position, payload + done, blockBytes);
+      if (Frames.kind(header) == WindowFrames.SWAP) {
+        Combining.swap(operands, values, bytes);
+      } else {
+        Combining.combine(op, kernel, operands, values, bytes);
       }
+      if (packed != null && op != Op.NO_OP) {
+        copy(piece, pieces, values, true);
+      }
+    } finally {
+      ControlBlock.unlatch(control);
     }
-    return blocks * blockBytes;
-  }
-
-  /** An array is updated in scratch space, a step at a time. */
-  private void update(long header, Span memory, long position, long operands, long bytes) {
-    if (memory.isNative()) {
-      update(header, operands, memory.contiguousAddress() + position, bytes);
-      return;
-    }
-    long scratch = engine.windows.scratch();
-    for (long done = 0; done < bytes; done += Windows.SCRATCH_BYTES) {
-      long step = Math.min(Windows.SCRATCH_BYTES, bytes - done);
-      Packer.pack(memory, position + done, scratch, step);
-      update(header, operands + done, scratch, step);
-      Packer.unpack(memory, position + done, scratch, step);
-    }
-  }
-
-  private static void update(long header, long operands, long at, long bytes) {
-    if (Frames.kind(header) == WindowFrames.SWAP) {
-      Combining.swap(operands, at, bytes);
-    } else {
-      Combining.combine(WindowFrames.op(header), WindowFrames.element(header), operands, at, bytes);
+    if (packed != null) {
+      engine.pool.release(packed);
     }
   }
 
@@ -161,8 +165,8 @@ final class WindowServer implements Operation.Owner {
     }
     Transfer transfer =
         isPut
-            ? engine.windows.receiveFrom(peer.rank, World.PUTS)
-            : engine.windows.sendTo(peer.rank, World.GETS);
+            ? engine.windows.receiveFrom(peer.rank, Contexts.PUTS)
+            : engine.windows.sendTo(peer.rank, Contexts.GETS);
     transfer.over(attachment.memory, start - attachment.start, bytes);
     transfer.owner = this;
     transfers++;
@@ -191,7 +195,7 @@ final class WindowServer implements Operation.Owner {
       WindowFrames.answerEmpty(peer, answerId);
       return;
     }
-    attachment.holders.set(peer.rank);
+    attachment.holders.set(origin.ranks.rankOf(peer.rank));
     long[] words = attachment.describeOn(peer.route);
     long answer = WindowFrames.openAnswer(peer, answerId, words.length * Long.BYTES);
     for (int index = 0; index < words.length; index++) {
@@ -201,7 +205,7 @@ final class WindowServer implements Operation.Owner {
   }
 
   void revoke(Peer peer, int answerId, long start) {
-    Target target = origin.target(peer.rank);
+    Target target = origin.target(origin.ranks.rankOf(peer.rank));
     target.forget(start);
     origin.queue(origin.openFor(peer, answerId, target), Access.Turn.CONFIRM);
   }

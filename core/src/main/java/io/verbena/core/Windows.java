@@ -8,16 +8,14 @@ import java.util.List;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's open windows by id, and what they share. Ranks make them in one order, so ids agree. */
+/** A rank's open windows, by the ids that it has given them, and what they share. */
 final class Windows {
-  static final long SCRATCH_BYTES = 32 << 10;
 
   private final Engine engine;
   private final Int2ObjectHashMap<CoreWindow> open = new Int2ObjectHashMap<>();
   private final Spares<Send> sends = new Spares<>();
   private final Spares<Receive> receives = new Spares<>();
   private int made;
-  private long scratch;
 
   Windows(Engine engine) {
     this.engine = engine;
@@ -25,18 +23,6 @@ final class Windows {
 
   int nextId() {
     return made++;
-  }
-
-  /** Takes the scratch space now, when a shortage can still be reported. */
-  void prepare() {
-    if (scratch == 0) {
-      scratch = engine.heap.allocate(SCRATCH_BYTES).address();
-    }
-  }
-
-  /** Native memory for use while the lock is held without a break. */
-  long scratch() {
-    return scratch;
   }
 
   void add(int id, CoreWindow window) {
@@ -119,7 +105,7 @@ final class Windows {
           server.addToLock(peer, answerId, word(frame, 2), word(frame, 3));
       case WindowFrames.LOOK_UP -> server.lookUp(peer, answerId, word(frame, 2));
       case WindowFrames.REVOKE -> server.revoke(peer, answerId, word(frame, 2));
-      case WindowFrames.POSTED -> window.epochs.onPosted(peer.rank);
+      case WindowFrames.POSTED -> window.epochs.onPosted(peer);
       case WindowFrames.COMPLETED -> window.epochs.onCompleted();
       case WindowFrames.ASK_FOR_PROCESSORS -> window.atomics.onAsked(peer, answerId);
       case WindowFrames.STOP_DEVICE -> window.atomics.onStop(peer, answerId);

@@ -1,25 +1,36 @@
 package io.verbena.memreg;
 
-import io.verbena.linux.Linux;
 import io.verbena.linux.MemoryFile;
 import io.verbena.spi.Heap;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Memory that processes on one host share, whatever their transport. Any thread may call. */
-public final class Neighbours {
-  /** How many words {@link #describe} gives. */
-  public static final int WORDS = 4;
+/**
+ * The heaps of the processes on this host, mapped on first use, whatever transport they use. One
+ * thread at a time may call.
+ */
+public final class Neighbours implements AutoCloseable {
+  private static final String SEPARATOR = ":";
 
-  private Neighbours() {}
+  private final @Nullable SharedHeap heap;
+  private final IntFunction<String> descriptions;
+  private final @Nullable Extents[] mapped;
+
+  /**
+   * @param descriptions gives what {@link #describe} gave on a rank
+   */
+  public Neighbours(Heap heap, int ranks, IntFunction<String> descriptions) {
+    this.heap = heap instanceof SharedHeap shared ? shared : null;
+    this.descriptions = descriptions;
+    mapped = new Extents[ranks];
+  }
 
   /** The same text in all processes that can open each other's heaps, and in no others. */
-  public static String identity() {
-    if (Linux.isAvailable()) {
+  public String identity() {
+    if (heap != null) {
       try {
         return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
             + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"))
@@ -32,36 +43,41 @@ public final class Neighbours {
     return "process-" + ProcessHandle.current().pid();
   }
 
-  /** What a neighbour needs to {@link #map} a segment of this process's heap. */
-  public static long[] describe(Heap heap, MemorySegment segment) {
-    long pid = ProcessHandle.current().pid();
-    return heap instanceof SharedHeap shared
-        ? new long[] {
-          pid,
-          segment.address(),
-          shared.descriptor(),
-          shared.offsetOf(segment.address(), segment.byteSize())
-        }
-        : new long[] {pid, segment.address(), -1, 0};
+  /** What a neighbour needs to open this process's heap. */
+  public String describe() {
+    return ProcessHandle.current().pid() + SEPARATOR + (heap == null ? -1 : heap.descriptor());
+  }
+
+  /** What a neighbour can {@link #resolve} to this range; zero if it is not in the heap. */
+  public long export(long address, long bytes) {
+    // Without memory files the only neighbours are threads, which need no mapping.
+    return heap == null ? address : heap.offsetOf(address, bytes);
   }
 
   /**
-   * Gives the address of a described segment, which stays mapped until the arena closes.
+   * The address of what a rank with the same identity has exported.
    *
-   * @throws UncheckedIOException with the cause
+   * @throws UncheckedIOException if it cannot be mapped
    */
-  @SuppressWarnings({"restricted", "CheckReturnValue"})
-  public static long map(long[] description, Arena arena) {
-    long pid = description[0];
-    if (pid == ProcessHandle.current().pid()) {
-      return description[1];
+  public long resolve(int rank, long exported) {
+    Extents extents = mapped[rank];
+    if (extents == null) {
+      if (heap == null) {
+        return exported;
+      }
+      String[] words = descriptions.apply(rank).split(SEPARATOR, -1);
+      extents = new Extents(MemoryFile.open(Long.parseLong(words[0]), Integer.parseInt(words[1])));
+      mapped[rank] = extents;
     }
-    if (description[2] < 0) {
-      String cause = "this system has no memory files";
-      throw new UncheckedIOException(cause, new IOException(cause));
+    return extents.addressOf(exported);
+  }
+
+  @Override
+  public void close() {
+    for (Extents extents : mapped) {
+      if (extents != null) {
+        extents.close();
+      }
     }
-    Extents extents = new Extents(MemoryFile.open(pid, (int) description[2]));
-    MemorySegment.NULL.reinterpret(arena, _ -> extents.close());
-    return extents.addressOf(description[3]);
   }
 }

@@ -60,6 +60,14 @@ public final class Memory {
     LONG.setRelease(ALL, address, value);
   }
 
+  public static long getAndSetLong(long address, long value) {
+    return (long) LONG.getAndSet(ALL, address, value);
+  }
+
+  public static long getAndBitwiseOrLong(long address, long bits) {
+    return (long) LONG.getAndBitwiseOr(ALL, address, bits);
+  }
+
   public static long getAndAddLong(long address, long delta) {
     return (long) LONG.getAndAdd(ALL, address, delta);
   }

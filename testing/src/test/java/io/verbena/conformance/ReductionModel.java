@@ -18,7 +18,7 @@ import java.util.SplittableRandom;
  */
 record ReductionModel(Datatype element, Op op, int ranks, int count) {
   static boolean isDefined(Op op, Datatype element) {
-    if (op == Op.REPLACE || op == Op.NO_OP) {
+    if (EnumSet.range(Op.MIN_LOCATION, Op.NO_OP).contains(op)) {
       return false;
     }
     if (element.equals(BOOLEAN)) {
@@ -83,7 +83,7 @@ record ReductionModel(Datatype element, Op op, int ranks, int count) {
       case BITWISE_AND -> left & right;
       case BITWISE_OR -> left | right;
       case BITWISE_XOR -> left ^ right;
-      case REPLACE, NO_OP -> throw new IllegalArgumentException(op + " reduces nothing");
+      case REPLACE, NO_OP, MIN_LOCATION, MAX_LOCATION -> throw new IllegalArgumentException(op + " reduces nothing");
     };
   }
 

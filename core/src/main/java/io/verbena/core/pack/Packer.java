@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.verbena.Shape;
 import io.verbena.Span;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Objects;
 
@@ -69,6 +70,34 @@ public final class Packer {
   /** The reverse of {@link #gather}. */
   public static void scatter(Shape shape, long origin, long position, long address, long bytes) {
     Movers.Unpack.of(Raw.MEMORY).range(Raw.MEMORY, shape, origin, position, address, bytes);
+  }
+
+  /** Copies whole elements between two plain arrays of one kind. Otherwise it gives false. */
+  @SuppressWarnings("SuspiciousSystemArraycopy")
+  public static boolean copyArrays(
+      Span from, long fromPosition, Span to, long toPosition, long bytes) {
+    Object source = from.storage();
+    Object target = to.storage();
+    if (!from.isContiguous()
+        || !to.isContiguous()
+        || source.getClass() != target.getClass()
+        || source instanceof MemorySegment) {
+      return false;
+    }
+    int shift =
+        source instanceof double[] || source instanceof long[]
+            ? 3
+            : source instanceof float[] || source instanceof int[]
+                ? 2
+                : source instanceof char[] || source instanceof short[] ? 1 : 0;
+    long read = from.shapeOrigin() + fromPosition;
+    long written = to.shapeOrigin() + toPosition;
+    if (((read | written | bytes) & ((1L << shift) - 1)) != 0) {
+      return false;
+    }
+    System.arraycopy(
+        source, (int) (read >> shift), target, (int) (written >> shift), (int) (bytes >> shift));
+    return true;
   }
 
   private static void copy(

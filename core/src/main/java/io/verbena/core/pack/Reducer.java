@@ -61,7 +61,8 @@ public final class Reducer {
     // Comparing names is quick where they are the same, which is where a kernel is found.
     return switch (elementOf(mask)) {
       case BYTE -> type.consistsOf(Datatype.BYTE) ? Reductions.Bytes.of(op) : null;
-      case BOOLEAN -> type.consistsOf(Datatype.BOOLEAN) && isLogical(op) ? Reductions.Bytes.of(op) : null;
+      case BOOLEAN ->
+          type.consistsOf(Datatype.BOOLEAN) && isLogical(op) ? Reductions.Bytes.of(op) : null;
       case CHAR -> type.consistsOf(Datatype.CHAR) ? Reductions.Chars.of(op) : null;
       case SHORT -> type.consistsOf(Datatype.SHORT) ? Reductions.Shorts.of(op) : null;
       case INT -> type.consistsOf(Datatype.INT) ? Reductions.Ints.of(op) : null;

@@ -3,103 +3,88 @@ package io.verbena.core;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.Communicator;
-import io.verbena.Datatype;
 import io.verbena.ErrorKind;
 import io.verbena.Message;
 import io.verbena.MpiException;
-import io.verbena.Op;
-import io.verbena.Operations;
-import io.verbena.PersistentRequest;
-import io.verbena.Request;
 import io.verbena.SendMode;
 import io.verbena.Span;
 import io.verbena.Status;
-import io.verbena.Window;
-import io.verbena.collectives.Plans;
-import io.verbena.spi.ProcessManager;
-import java.lang.foreign.Arena;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The communicator of all ranks. A blocking call runs a spare operation, and then puts it back. */
-final class World implements Communicator {
-  static final int MESSAGES = 0;
-  static final int COLLECTIVES = 1;
-
-  /** The data of large puts, and of large gets, matched by their order alone. */
-  static final int PUTS = 2;
-
-  static final int GETS = 3;
-
-  /** Ranks may start persistent collectives in any order, so those have tags of their own. */
-  private static final int PERSISTENT_TAGS = 1 << 30;
+/**
+ * The part of a communicator that sends and receives. A blocking call runs a spare operation, and
+ * then puts it back.
+ */
+abstract class PointToPoint implements Communicator {
+  static final Fault CLOSED = new Fault(ErrorKind.CLOSED, "the communicator is closed");
 
   final Engine engine;
-  final Plans plans;
+  final EngineLock lock;
+  final Context context;
 
-  private final EngineLock lock;
-  private final ProcessManager job;
+  /** The ranks that calls name: the other group if there are two. */
+  final Roster partners;
+
+  // At hand, since each load delays every message.
   final Matcher messages;
-  private final Requests.Async async;
-  private final Requests.Persistent persistent;
+  final char[] contexts;
+  private final @Nullable Peer[] peers;
+
+  /** How many partners there are; none once it is closed. */
+  private int reachable;
+
   private final Spares<Send> sends = new Spares<>();
   private final Spares<Receive> receives = new Spares<>();
   private final Spares<Exchange> exchanges = new Spares<>();
   private final Spares<Probe> probes = new Spares<>();
-  private final Spares<Barrier> barriers = new Spares<>();
-  private final Spares<Broadcast> broadcasts = new Spares<>();
-  private final Spares<AllReduce> allReduces = new Spares<>();
-  private final AtomicInteger persistentCollectives = new AtomicInteger();
-  private int collectives;
 
-  // One thread at a time runs a collective, so one of each is enough.
-  private final double[] oneDouble = new double[1];
-  private final long[] oneLong = new long[1];
-  private final Span oneDoubleSpan = Span.of(oneDouble);
-  private final Span oneLongSpan = Span.of(oneLong);
-
-  World(Engine engine, ProcessManager job) {
-    this.engine = engine;
-    this.job = job;
+  PointToPoint(Context context, Roster partners) {
+    engine = partners.engine();
     lock = engine.lock;
-    messages = engine.matcher(MESSAGES);
-    plans = new Plans(engine.rank, engine.size);
-    async = new Requests.Async(this);
-    persistent = new Requests.Persistent(this);
+    this.context = context;
+    this.partners = partners;
+    messages = context.messages;
+    contexts = partners.contexts;
+    peers = partners.peers;
+    reachable = partners.size();
   }
 
-  @Override
-  public int rank() {
-    return engine.rank;
+  /** The exception for a failed call. Whoever throws it first lets it be handled. */
+  abstract MpiException explain(Fault cause, String call);
+
+  final boolean isClosed() {
+    return reachable == 0;
   }
 
-  @Override
-  public int size() {
-    return engine.size;
+  final void markClosed() {
+    reachable = 0;
   }
 
-  @Override
-  public Operations<Request> async() {
-    return async;
+  final @Nullable Fault objectionToSend(int destination, int tag) {
+    return isClosed() ? CLOSED : Checks.destination(destination, tag, reachable);
   }
 
-  @Override
-  public Operations<PersistentRequest> persistent() {
-    return persistent;
+  final @Nullable Fault objectionToReceive(int source, int tag) {
+    return isClosed() ? CLOSED : Checks.source(source, tag, reachable);
+  }
+
+  private Peer peer(int rank) {
+    Peer peer = peers[rank];
+    return peer != null ? peer : partners.peer(rank);
   }
 
   /** Sends at once if all is plain. Anything else is left to a {@link Send}. */
   boolean trySend(Span data, int destination, int tag, SendMode mode, boolean nonblocking) {
     if ((mode != SendMode.STANDARD && mode != SendMode.READY)
         || tag < 0
-        || !Checks.isRank(destination, engine.size)
+        || !Checks.isRank(destination, reachable)
         || engine.downBecause != null
         || engine.lifetimes.objectionTo(data) != null) {
       return false;
     }
-    return engine
-        .peer(destination)
-        .trySend(Frames.envelope(MESSAGES, tag, data.fingerprint()), data, nonblocking);
+    return peer(destination)
+        .trySend(
+            Frames.envelope(contexts[destination], tag, data.fingerprint()), data, nonblocking);
   }
 
   @Override
@@ -110,6 +95,8 @@ final class World implements Communicator {
         runSend(data, destination, tag, mode);
       }
       engine.afterSend(data.bytes());
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -118,7 +105,7 @@ final class World implements Communicator {
   private void runSend(Span data, int destination, int tag, SendMode mode) {
     Send send = sends.take();
     send = send != null ? send : new Send(engine);
-    send.define(MESSAGES, data, destination, tag, mode).launch();
+    send.define(this, data, destination, tag, mode).launch();
     finish(send, null, sends);
   }
 
@@ -153,6 +140,8 @@ final class World implements Communicator {
       } else if (status != null) {
         status.set(source, tag, length, false);
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -161,22 +150,20 @@ final class World implements Communicator {
   /** Receives straight from the link if all is plain, and gives the length, or else -1. */
   private long tryReceive(Span buffer, int source, int tag) {
     if (tag < 0
-        || !Checks.isRank(source, engine.size)
+        || !Checks.isRank(source, reachable)
         || !buffer.isWritableTarget()
         || !messages.isEmpty()
         || !engine.mayWatchOneLink()
         || engine.lifetimes.objectionTo(buffer) != null) {
       return -1;
     }
-    return engine
-        .peer(source)
-        .tryReceive(Frames.envelope(MESSAGES, tag, buffer.fingerprint()), buffer);
+    return peer(source).tryReceive(Frames.envelope(context.id, tag, buffer.fingerprint()), buffer);
   }
 
   private void postReceive(Span buffer, int source, int tag, @Nullable Status status) {
     Receive receive = receives.take();
     receive = receive != null ? receive : new Receive(engine);
-    receive.define(messages, buffer, source, tag).launch();
+    receive.define(this, buffer, source, tag).launch();
     finish(receive, status, receives);
   }
 
@@ -221,6 +208,8 @@ final class World implements Communicator {
       exchange = exchange != null ? exchange : new Exchange(engine);
       exchange.define(this, data, destination, sendTag, buffer, source, tag).launch();
       finish(exchange, status, exchanges);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -246,6 +235,8 @@ final class World implements Communicator {
         probe.fill(status);
       }
       return !probe.wasCancelled();
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -266,6 +257,8 @@ final class World implements Communicator {
     try {
       Probe probe = look(source, tag, true, nanos);
       return probe.wasCancelled() ? null : probe.message();
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -274,10 +267,10 @@ final class World implements Communicator {
   /** Gives a probe that has found its message or was cancelled, valid while the lock is held. */
   private Probe look(int source, int tag, boolean claims, long nanos) {
     Probe probe = probes.take();
-    probe = probe != null ? probe : new Probe(engine);
+    probe = probe != null ? probe : new Probe(this);
     String call =
         nanos > 0 ? (claims ? "matchedProbe" : "probe") : (claims ? "tryMatchedProbe" : "tryProbe");
-    probe.define(call, MESSAGES, source, tag, claims).launch();
+    probe.define(call, source, tag, claims).launch();
     if (!engine.waiting.await(probe, nanos)) {
       probe.withdraw();
     }
@@ -291,75 +284,11 @@ final class World implements Communicator {
     try {
       engine.waiting.await(engine.bufferedSends, Waiting.FOREVER);
       engine.requireUp("flushBufferedSends()");
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
-  }
-
-  /** A refused call takes no place in the order, so the ranks stay in step. */
-  void launchInOrder(Collective collective) {
-    collective.place(COLLECTIVES, collectives);
-    collective.launch();
-    collectives = (collectives + 1) % PERSISTENT_TAGS;
-  }
-
-  void placePersistent(Collective collective) {
-    int number = Math.floorMod(persistentCollectives.getAndIncrement(), PERSISTENT_TAGS);
-    collective.place(COLLECTIVES, PERSISTENT_TAGS + number);
-  }
-
-  @Override
-  public void barrier() {
-    lock.enter();
-    try {
-      Barrier barrier = barriers.take();
-      barrier = barrier != null ? barrier : new Barrier(engine, plans);
-      launchInOrder(barrier);
-      finish(barrier, null, barriers);
-    } finally {
-      lock.exit();
-    }
-  }
-
-  @Override
-  public void broadcast(Span buffer, int root) {
-    lock.enter();
-    try {
-      Broadcast broadcast = broadcasts.take();
-      broadcast = broadcast != null ? broadcast : new Broadcast(engine, plans);
-      launchInOrder(broadcast.define(buffer, root));
-      finish(broadcast, null, broadcasts);
-      engine.afterSend(buffer.bytes());
-    } finally {
-      lock.exit();
-    }
-  }
-
-  @Override
-  public void allReduce(Span data, Span result, Op op) {
-    lock.enter();
-    try {
-      AllReduce allReduce = allReduces.take();
-      allReduce = allReduce != null ? allReduce : new AllReduce(engine, plans);
-      launchInOrder(allReduce.define(data, result, op));
-      finish(allReduce, null, allReduces);
-    } finally {
-      lock.exit();
-    }
-  }
-
-  @Override
-  public double allReduceDouble(double value, Op op) {
-    oneDouble[0] = value;
-    allReduce(oneDoubleSpan, op);
-    return oneDouble[0];
-  }
-
-  @Override
-  public long allReduceLong(long value, Op op) {
-    oneLong[0] = value;
-    allReduce(oneLongSpan, op);
-    return oneLong[0];
   }
 
   @Override
@@ -370,45 +299,5 @@ final class World implements Communicator {
   @Override
   public long unpack(Span packed, long position, Span buffer) {
     return Packing.copy(engine, "unpack", buffer, packed, position, false);
-  }
-
-  @Override
-  public Arena openArena() {
-    lock.enter();
-    try {
-      engine.requireUp("openArena()");
-      return engine.lifetimes.openArena();
-    } finally {
-      lock.exit();
-    }
-  }
-
-  @Override
-  public Window allocateWindow(Datatype type, long count) {
-    return WindowMaker.allocate(this, type, count);
-  }
-
-  @Override
-  public Window allocateSharedWindow(Datatype type, long count) {
-    return WindowMaker.allocateShared(this, type, count);
-  }
-
-  @Override
-  public Window createWindow(Span memory, long displacementUnit) {
-    return WindowMaker.create(this, memory, displacementUnit);
-  }
-
-  @Override
-  public Window createDynamicWindow() {
-    return WindowMaker.createDynamic(this);
-  }
-
-  @Override
-  public void abort(int exitCode) {
-    String cause = "the job is aborted with exit code " + exitCode;
-    MpiException aborted =
-        new Fault(ErrorKind.PEER_LOST, cause).inCall(rank(), "abort(" + exitCode + ")");
-    job.abort(exitCode, String.valueOf(aborted.getMessage()));
-    throw aborted;
   }
 }

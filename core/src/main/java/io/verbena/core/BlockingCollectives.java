@@ -1,0 +1,194 @@
+package io.verbena.core;
+
+import io.verbena.Blocks;
+import io.verbena.Reduction;
+import io.verbena.Span;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a communicator that runs collectives. A blocking call runs a spare operation. */
+abstract class BlockingCollectives extends PointToPoint {
+  private @Nullable Party party;
+  private @Nullable SpanCollective spare;
+
+  // One thread at a time runs a collective, so one of each is enough.
+  private final double[] oneDouble = new double[1];
+  private final long[] oneLong = new long[1];
+  private final Span oneDoubleSpan = Span.of(oneDouble);
+  private final Span oneLongSpan = Span.of(oneLong);
+
+  BlockingCollectives(Context context, Roster partners) {
+    super(context, partners);
+  }
+
+  abstract Party makeParty();
+
+  /** Needs the lock. */
+  final Party party() {
+    if (party == null) {
+      party = makeParty();
+    }
+    return party;
+  }
+
+  /** Takes the lock, which {@link #run} releases. Nothing between the two may throw. */
+  private CollectiveCall enter() {
+    lock.enter();
+    SpanCollective collective = spare;
+    spare = null;
+    return (collective != null ? collective : new SpanCollective(this)).call;
+  }
+
+  private void run(CollectiveCall call) {
+    try {
+      SpanCollective collective = call.operation;
+      collective.launchInOrder();
+      engine.waiting.finish(collective, 1);
+      collective.report();
+      engine.afterSend(collective.bytes());
+      collective.forget();
+      spare = collective;
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public final void barrier() {
+    run(enter().barrier());
+  }
+
+  @Override
+  public final void broadcast(@Nullable Span buffer, int root) {
+    run(enter().broadcast(buffer, root));
+  }
+
+  @Override
+  public final void gather(@Nullable Span data, @Nullable Span result, int root) {
+    run(enter().gather(data, result, root));
+  }
+
+  @Override
+  public final void gatherv(@Nullable Span data, @Nullable Blocks result, int root) {
+    run(enter().gatherv(data, result, root));
+  }
+
+  @Override
+  public final void scatter(@Nullable Span data, @Nullable Span result, int root) {
+    run(enter().scatter(data, result, root));
+  }
+
+  @Override
+  public final void scatterv(@Nullable Blocks data, @Nullable Span result, int root) {
+    run(enter().scatterv(data, result, root));
+  }
+
+  @Override
+  public final void allGather(Span data, Span result) {
+    run(enter().allGather(data, result));
+  }
+
+  @Override
+  public final void allGatherv(@Nullable Span data, Blocks result) {
+    run(enter().allGatherv(data, result));
+  }
+
+  @Override
+  public final void allToAll(Span data, Span result) {
+    run(enter().allToAll(data, result));
+  }
+
+  @Override
+  public final void allToAllv(Blocks data, Blocks result) {
+    run(enter().allToAllv(data, result));
+  }
+
+  @Override
+  public final void reduce(@Nullable Span data, @Nullable Span result, Reduction op, int root) {
+    run(enter().reduce(data, result, op, root));
+  }
+
+  @Override
+  public final void allReduce(Span data, Span result, Reduction op) {
+    run(enter().allReduce(data, result, op));
+  }
+
+  @Override
+  public final void reduceScatter(Span data, Span result, Reduction op) {
+    run(enter().reduceScatter(data, result, op));
+  }
+
+  @Override
+  public final void reduceScatterv(Blocks data, Span result, Reduction op) {
+    run(enter().reduceScatterv(data, result, op));
+  }
+
+  @Override
+  public final void scan(Span data, Span result, Reduction op) {
+    run(enter().scan(data, result, op));
+  }
+
+  @Override
+  public final void exclusiveScan(Span data, Span result, Reduction op) {
+    run(enter().exclusiveScan(data, result, op));
+  }
+
+  @Override
+  public final void neighbourAllGather(Span data, Span result) {
+    run(enter().neighbourAllGather(data, result));
+  }
+
+  @Override
+  public final void neighbourAllGatherv(Span data, Blocks result) {
+    run(enter().neighbourAllGatherv(data, result));
+  }
+
+  @Override
+  public final void neighbourAllToAll(Span data, Span result) {
+    run(enter().neighbourAllToAll(data, result));
+  }
+
+  @Override
+  public final void neighbourAllToAllv(Blocks data, Blocks result) {
+    run(enter().neighbourAllToAllv(data, result));
+  }
+
+  @Override
+  public final double allReduceDouble(double value, Reduction op) {
+    oneDouble[0] = value;
+    allReduceOne(oneDoubleSpan, op);
+    return oneDouble[0];
+  }
+
+  @Override
+  public final long allReduceLong(long value, Reduction op) {
+    oneLong[0] = value;
+    allReduceOne(oneLongSpan, op);
+    return oneLong[0];
+  }
+
+  private void allReduceOne(Span value, Reduction op) {
+    if (isInter()) {
+      Span copy = value.equals(oneLongSpan) ? Span.of(oneLong.clone()) : Span.of(oneDouble.clone());
+      allReduce(copy, value, op);
+    } else {
+      allReduce(value, value, op);
+    }
+  }
+
+  @Override
+  public final void reduceLocal(Span data, Span buffer, Reduction op) {
+    lock.enter();
+    try {
+      Fault failure = isClosed() ? CLOSED : engine.localReduction.run(data, buffer, op);
+      if (failure != null) {
+        throw explain(failure, "reduceLocal(op=" + op + ")");
+      }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
+    } finally {
+      lock.exit();
+    }
+  }
+}

@@ -1,0 +1,215 @@
+package io.verbena.core;
+
+import io.verbena.ErrorKind;
+import io.verbena.Span;
+import io.verbena.memreg.BufferPool;
+import io.verbena.spi.Memory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the ranks of a communicator on one host meet. It lies in the heap of their first rank.
+ *
+ * <pre>
+ * | left (8) | gone (8) ... | sleepers, a bit a rank ... | cells, a line a rank | notes, the same |
+ * cell: | meeting (32), mark (32) | a few bytes of data, or where the data is |
+ * </pre>
+ *
+ * Each rank has two cells and uses them in turn: once all are at a meeting, all are done with the
+ * one before. It stores the first word last, with release order. Two ranks share one line, so that
+ * a meeting costs a single transfer. A note says what its rank was called with, and is read only to
+ * explain a mismatch.
+ *
+ * <p>Collectives use the board one after another, in the order in which all ranks have started
+ * them. As a node it stands among the boards that have one waiting.
+ */
+final class Board extends Node implements Operation.Owner {
+  private static final int LEFT = 0;
+  private static final int GONE = Long.BYTES;
+  private static final int SLEEPERS = Memory.CACHE_LINE;
+
+  /** Neighbouring lines are fetched in pairs. */
+  private static final int LINE_PAIR = 2 * Memory.CACHE_LINE;
+
+  private static final int NOTE_BYTES = Memory.CACHE_LINE / 2;
+
+  final int rank;
+  final int size;
+
+  /** The most data that a cell holds. */
+  final int inlineBytes;
+
+  final Roster roster;
+
+  /** The collectives that wait for it, the current one first. */
+  final Fifo<Meetings> users = new Fifo<>();
+
+  /** Set if it could not be made. */
+  @Nullable Fault fault;
+
+  private final Engine engine;
+  private final int cellBytes;
+  private final int sleeperWords;
+  private final long[] exported = new long[1];
+  private BufferPool.@Nullable Buffer memory;
+  private long base;
+  private long cells;
+  private long notes;
+  private int meeting;
+
+  /** The cell of rank 0 for the current meeting. */
+  private long current;
+
+  // Copies that peers may read until they are at the next meeting.
+  private BufferPool.@Nullable Buffer shown;
+  private BufferPool.@Nullable Buffer shownBefore;
+  private boolean isGone;
+
+  Board(BlockingCollectives on) {
+    engine = on.engine;
+    roster = on.party().roster();
+    rank = on.party().team().rank();
+    size = roster.size();
+    cellBytes = size == 2 ? Memory.CACHE_LINE / 4 : Memory.CACHE_LINE / 2;
+    inlineBytes = cellBytes - Long.BYTES;
+    sleeperWords = Math.ceilDiv(size, Long.SIZE);
+  }
+
+  private long headBytes() {
+    return Memory.alignUp(SLEEPERS + (long) sleeperWords * Long.BYTES, LINE_PAIR);
+  }
+
+  private long cellsBytes() {
+    return Memory.alignUp(2L * size * cellBytes, LINE_PAIR);
+  }
+
+  /** The first rank makes it and tells the others where, by messages. */
+  void open(BlockingCollectives on) {
+    if (rank == 0) {
+      long bytes = headBytes() + cellsBytes() + (long) size * LINE_PAIR;
+      try {
+        memory = engine.pool.take(bytes + LINE_PAIR);
+        long address = Memory.alignUp(memory.address(), LINE_PAIR);
+        Memory.ALL.asSlice(address, bytes).fill((byte) 0);
+        exported[0] = engine.neighbours.export(address, bytes);
+      } catch (OutOfMemoryError e) {
+        // The others learn it from the zero.
+      }
+    }
+    SpanCollective telling = new SpanCollective(on).call.broadcast(Span.of(exported), 0).operation;
+    telling.owner = this;
+    telling.launchWithTag(Context.BOARD_TAG);
+  }
+
+  @Override
+  public void onDone(Operation telling) {
+    if (telling.fault != null || exported[0] == 0) {
+      fault = new Fault(ErrorKind.NO_MEMORY, "rank 0 has no memory for the ranks to meet in");
+      return;
+    }
+    base = memory != null ? Memory.alignUp(memory.address(), LINE_PAIR) : resolve(0, exported[0]);
+    cells = base + headBytes();
+    notes = cells + cellsBytes();
+  }
+
+  boolean isOpen() {
+    return base != 0;
+  }
+
+  long resolve(int owner, long offset) {
+    return engine.neighbours.resolve(roster.jobRank(owner), offset);
+  }
+
+  /** Moves on to the next meeting, and gives the room for data in this rank's cell. */
+  long begin(BufferPool.@Nullable Buffer copy) {
+    meeting++;
+    current = cells + (long) (meeting & 1) * cellBytes;
+    shownBefore = shown;
+    shown = copy;
+    return dataOf(rank);
+  }
+
+  private long cellOf(int owner) {
+    return current + 2L * owner * cellBytes;
+  }
+
+  long dataOf(int owner) {
+    return cellOf(owner) + Long.BYTES;
+  }
+
+  long noteOf(int owner) {
+    return notes + (long) owner * LINE_PAIR + (long) (meeting & 1) * NOTE_BYTES;
+  }
+
+  void arrive(int mark) {
+    Memory.putLongRelease(
+        cellOf(rank), (long) meeting << Integer.SIZE | Integer.toUnsignedLong(mark));
+  }
+
+  /** A rank's mark as an unsigned number, or -1 if it is not at the meeting yet. */
+  long markOf(int owner) {
+    long word = Memory.getLongAcquire(cellOf(owner));
+    return (int) (word >>> Integer.SIZE) == meeting ? Integer.toUnsignedLong((int) word) : -1;
+  }
+
+  /** Called when all are at the meeting. */
+  void onMet() {
+    if (shownBefore != null) {
+      engine.pool.release(shownBefore);
+      shownBefore = null;
+    }
+    for (int word = 0; word < sleeperWords; word++) {
+      long address = base + SLEEPERS + (long) word * Long.BYTES;
+      if (Memory.getLongAcquire(address) != 0) {
+        wake(word, Memory.getAndSetLong(address, 0));
+      }
+    }
+  }
+
+  private void wake(int word, long sleepers) {
+    for (long left = sleepers; left != 0; left &= left - 1) {
+      int sleeper = word * Long.SIZE + Long.numberOfTrailingZeros(left);
+      if (sleeper != rank) {
+        roster.peer(sleeper).tell(Frames.NUDGE, 0);
+      }
+    }
+  }
+
+  /**
+   * Asks to be woken when a meeting is complete, and tells whether it had asked already. A rank
+   * looks for sleepers without a fence, so one that has only just asked must look again soon.
+   */
+  boolean announceSleep() {
+    if (!isOpen()) {
+      return true;
+    }
+    long address = base + SLEEPERS + (long) (rank / Long.SIZE) * Long.BYTES;
+    long bit = 1L << rank;
+    return (Memory.getAndBitwiseOrLong(address, bit) & bit) != 0;
+  }
+
+  /** This rank has no more use for it. */
+  void leave() {
+    if (isOpen()) {
+      Memory.getAndAddLong(base + LEFT, 1);
+    }
+  }
+
+  /** Frees what no rank can read any more, and tells whether that is all. */
+  boolean tryFree() {
+    if (!isOpen()) {
+      return true;
+    }
+    if (!isGone && Memory.getLongAcquire(base + LEFT) == size) {
+      isGone = true;
+      if (shown != null) {
+        engine.pool.release(shown);
+      }
+      Memory.getAndAddLong(base + GONE, 1);
+    }
+    if (isGone && memory != null && Memory.getLongAcquire(base + GONE) == size) {
+      engine.pool.release(memory);
+      memory = null;
+    }
+    return isGone && memory == null;
+  }
+}

@@ -1,0 +1,70 @@
+package io.verbena.core;
+
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives out this rank's context ids. Each rank picks its own for a new communicator and tells the
+ * others, so no agreement is needed, and any number can be made at once.
+ */
+final class Contexts {
+  static final int WORLD_MESSAGES = 0;
+
+  /** The data of large puts, and of large gets, matched by their order alone. */
+  static final int PUTS = 2;
+
+  static final int GETS = 3;
+
+  private static final char SELF = 4;
+
+  /** Each communicator takes two: its messages, and one more, its collectives. */
+  private static final int END = 1 << 16;
+
+  static final int MAX_COMMUNICATORS = END / 2 - 2;
+
+  /** An id rests while so many are given out, in case a message that nobody wants is on its way. */
+  private static final int REST = 64;
+
+  private final Engine engine;
+  private final ArrayDeque<Context> retired = new ArrayDeque<>();
+  private int next = SELF + 2;
+  private @Nullable CoreCommunicator self;
+
+  Contexts(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Null if all are in use. */
+  @Nullable Context allocate() {
+    for (int left = retired.size() - (next < END ? REST : 0); left > 0; left--) {
+      Context old = retired.removeFirst();
+      if (!old.messages.isAwaiting()) {
+        engine.clearMatcher(old.id);
+        engine.clearMatcher(old.id + 1);
+        return new Context(engine, old.id);
+      }
+      retired.addLast(old);
+    }
+    if (next == END) {
+      return null;
+    }
+    next += 2;
+    return new Context(engine, next - 2);
+  }
+
+  void retire(Context context) {
+    retired.addLast(context);
+  }
+
+  @Nullable CoreCommunicator selfIfUsed() {
+    return self;
+  }
+
+  CoreCommunicator self() {
+    if (self == null) {
+      Roster alone = new Roster(engine, new int[] {engine.rank}, new char[] {SELF});
+      self = CoreCommunicator.builtIn("self", new Context(engine, SELF), alone);
+    }
+    return self;
+  }
+}

@@ -1,0 +1,279 @@
+package io.verbena.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.ErrorKind;
+import io.verbena.memreg.BufferPool;
+import io.verbena.spi.Memory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collective's turn at a {@link Board}. If the collective fails, this stays behind and sees it
+ * through, so that the other ranks fail too and all remain in step.
+ *
+ * <pre>
+ * mark: | hash of the call (21) | fingerprint (8) | failed | lent | inline |
+ * </pre>
+ */
+final class Meetings extends Node {
+  private static final int INLINE = 1;
+
+  /** The rank must know when the others are done with what it shows. */
+  private static final int LENT = 2;
+
+  private static final int FAILED = 4;
+  private static final int FINGERPRINT_SHIFT = 3;
+  private static final int CALL_SHIFT = FINGERPRINT_SHIFT + Byte.SIZE;
+
+  // From these sizes on, a last meeting costs less than a copy.
+  private static final long LEND_FROM = 4 << 10;
+  private static final long LEND_FROM_IF_CROWDED = 32 << 10;
+
+  /** A larger copy is not kept until the communicator's next collective. */
+  private static final long KEEP_LIMIT = 64 << 10;
+
+  /** With the pauses between them, a few microseconds. */
+  private static final int LOOKS = 128;
+
+  private final Engine engine;
+  private final Board board;
+  private final Context context;
+
+  /** Null once it has failed. */
+  private @Nullable Collective user;
+
+  private long call;
+  private long bytes;
+  private int signature;
+
+  /** How many ranks were seen at the meeting; negative if this rank is not at one. */
+  private int seen = -1;
+
+  /** The flags of all ranks at the last meeting, and the first rank that was at odds, or -1. */
+  private int flags;
+
+  private int odd;
+
+  /** Where part 0 of what this rank has shown lies, or would lie. */
+  private long ownOrigin;
+
+  private boolean isLeaving;
+  private boolean owesFailure;
+
+  Meetings(Collective user, Board board) {
+    engine = user.engine;
+    context = user.on.context;
+    this.user = user;
+    this.board = board;
+  }
+
+  void enter(Binding binding, CollectiveCall made) {
+    call = CallNote.of(binding.kind, made.op, made.root);
+    bytes = binding.bytes;
+    int fingerprint =
+        bytes <= 0 ? 0 : (binding.result.isUsed() ? binding.result : binding.data).fingerprint;
+    int hash = (int) ((call * 0x9e3779b97f4a7c15L + bytes) * 0xbf58476d1ce4e5b9L >>> Integer.SIZE);
+    signature = (hash & (-1 << CALL_SHIFT)) | ((fingerprint & 0xff) << FINGERPRINT_SHIFT);
+    flags = 0;
+    odd = -1;
+    isLeaving = false;
+    board.users.add(this);
+  }
+
+  /** Whether it is this collective's turn, and the rank is not at a meeting yet. */
+  boolean mayShow() {
+    return seen < 0 && board.users.first() == this && board.isOpen();
+  }
+
+  void showNothing() {
+    board.begin(null);
+    arrive(0);
+  }
+
+  /**
+   * @param start how far the place lies from part 0 of its area
+   * @param mayLend whether it stays unchanged until the next meeting
+   */
+  void show(Place place, long start, long holeStart, long holeEnd, boolean mayLend) {
+    if (start == 0 && place.bytes <= board.inlineBytes) {
+      ownOrigin = board.begin(null);
+      place.read(0, ownOrigin, place.bytes);
+      arrive(INLINE);
+    } else {
+      showByAddress(place, start, holeStart, holeEnd, mayLend);
+    }
+  }
+
+  private void showByAddress(
+      Place place, long start, long holeStart, long holeEnd, boolean mayLend) {
+    long lendFrom = engine.waiting.isCrowded() ? LEND_FROM_IF_CROWDED : LEND_FROM;
+    long exported =
+        mayLend && place.address != 0 && place.bytes >= lendFrom
+            ? engine.neighbours.export(place.address, place.bytes)
+            : 0;
+    BufferPool.Buffer copy = null;
+    long address = place.address;
+    if (exported == 0) {
+      copy = engine.pool.take(place.bytes + 2L * Memory.CACHE_LINE);
+      address = Memory.alignUp(copy.address(), Memory.CACHE_LINE);
+      place.read(0, address, holeStart);
+      place.read(holeEnd, address + holeEnd, place.bytes - holeEnd);
+      exported = engine.neighbours.export(address, place.bytes);
+    }
+    ownOrigin = address - start;
+    Memory.putLong(board.begin(copy), exported - start);
+    arrive(copy == null || place.bytes > KEEP_LIMIT ? LENT : 0);
+  }
+
+  private void arrive(int ownFlags) {
+    long note = board.noteOf(board.rank);
+    Memory.putLong(note, call);
+    Memory.putLong(note + Long.BYTES, bytes);
+    board.arrive(signature | ownFlags);
+    seen = 0;
+    flags = 0;
+  }
+
+  /** Where a rank has shown the byte that lies so far from part 0. */
+  long addressOf(int owner, long start) {
+    if (owner == board.rank) {
+      return ownOrigin + start;
+    }
+    long data = board.dataOf(owner);
+    return (board.markOf(owner) & INLINE) != 0
+        ? data + start
+        : board.resolve(owner, Memory.getLong(data) + start);
+  }
+
+  private boolean allAreThere() {
+    for (; seen < board.size; seen++) {
+      long mark = board.markOf(seen);
+      if (mark < 0) {
+        return false;
+      }
+      flags |= (int) mark;
+      if ((((int) mark ^ signature) & ~(INLINE | LENT)) != 0 && odd < 0 && isAtOdds((int) mark)) {
+        odd = seen;
+      }
+    }
+    return true;
+  }
+
+  private static int fingerprintOf(int mark) {
+    return mark >>> FINGERPRINT_SHIFT & 0xff;
+  }
+
+  /** Any two ranks that differ are seen to by all, so that all fail at the same meeting. */
+  private boolean isAtOdds(int mark) {
+    if ((mark & FAILED) != 0 || (mark ^ signature) >>> CALL_SHIFT != 0) {
+      return true;
+    }
+    int theirs = fingerprintOf(mark);
+    int known = fingerprintOf(signature);
+    for (int earlier = 0; known == Checks.UNTYPED && earlier < seen; earlier++) {
+      known = fingerprintOf((int) board.markOf(earlier));
+    }
+    return theirs != known && !Checks.isUntyped(theirs, known);
+  }
+
+  /** Whether the meeting is over, and went well. If it has to wait, the collective is resumed. */
+  boolean hasMet() {
+    Collective collective = requireNonNull(user);
+    if (board.fault != null) {
+      collective.fault = board.fault;
+      return false;
+    }
+    if (seen < 0 || !(allAreThere() || (!collective.outlivesCall && spin()))) {
+      engine.boards.watch(board);
+      return false;
+    }
+    seen = -1;
+    board.onMet();
+    if (odd >= 0) {
+      collective.fault = explain();
+    }
+    return odd < 0;
+  }
+
+  private boolean spin() {
+    for (int look = engine.mayWatchOneLink() ? LOOKS : 0; look > 0; look--) {
+      Thread.onSpinWait();
+      if (allAreThere()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Fault explain() {
+    int mark = (int) board.markOf(odd);
+    if ((mark & FAILED) != 0) {
+      return new Fault(ErrorKind.MISMATCH, "it has failed on rank " + odd);
+    }
+    long note = board.noteOf(odd);
+    long theirCall = Memory.getLong(note);
+    long theirBytes = Memory.getLong(note + Long.BYTES);
+    if (theirCall != call) {
+      return new Fault(
+          ErrorKind.MISMATCH, "rank " + odd + " is in " + CallNote.describe(theirCall));
+    }
+    return new Fault(
+        theirBytes == bytes ? ErrorKind.TYPE : ErrorKind.COUNT,
+        "rank %d has %s where this rank has %s"
+            .formatted(
+                odd,
+                Checks.amount(fingerprintOf(mark), theirBytes),
+                Checks.amount(fingerprintOf(signature), bytes)));
+  }
+
+  /** Ends the turn, after a last meeting if any rank has lent memory. */
+  boolean mayLeave() {
+    if (!isLeaving && (flags & LENT) != 0) {
+      isLeaving = true;
+      showNothing();
+    }
+    if (isLeaving && !hasMet()) {
+      return false;
+    }
+    board.users.remove(this);
+    return true;
+  }
+
+  /**
+   * @param hasMeetingAhead whether the plan has one besides any that the collective is stuck at
+   */
+  void abandon(boolean hasMeetingAhead, boolean isStuckAtMeeting) {
+    user = null;
+    owesFailure = hasMeetingAhead || (isStuckAtMeeting && seen < 0);
+    context.retain();
+    engine.boards.watch(board);
+  }
+
+  /** Called for the first in line. Gives false if it has to wait. */
+  boolean resume() {
+    if (board.fault == null && (!board.isOpen() || (seen >= 0 && !allAreThere()))) {
+      return false;
+    }
+    if (user != null) {
+      user.advance();
+    } else {
+      seeThrough();
+    }
+    return true;
+  }
+
+  private void seeThrough() {
+    if (seen >= 0) {
+      seen = -1;
+      board.onMet();
+    }
+    if (board.fault == null && odd < 0 && !isLeaving && (owesFailure || (flags & LENT) != 0)) {
+      isLeaving = true;
+      board.begin(null);
+      arrive(FAILED);
+    } else {
+      board.users.remove(this);
+      context.release();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package io.verbena.core;
+
+import io.verbena.Span;
+import io.verbena.core.pack.Packer;
+import io.verbena.spi.Memory;
+import org.jspecify.annotations.Nullable;
+
+/** Some packed bytes: part of a span, or plain memory of the library's. It is reused. */
+final class Place {
+  @Nullable Span span;
+
+  /** Within the span's packed bytes. */
+  long position;
+
+  /** Zero unless the bytes are one run of native memory. */
+  long address;
+
+  long bytes;
+
+  Place set(Span whole, long from, long length) {
+    long start = whole.contiguousAddress();
+    span = whole;
+    position = from;
+    address = start == 0 ? 0 : start + from;
+    bytes = length;
+    return this;
+  }
+
+  Place set(long plainAddress, long length) {
+    span = null;
+    address = plainAddress;
+    bytes = length;
+    return this;
+  }
+
+  void read(long from, long to, long length) {
+    if (span != null) {
+      Packer.pack(span, position + from, to, length);
+    } else {
+      copy(address + from, to, length);
+    }
+  }
+
+  void write(long to, long from, long length) {
+    if (span != null) {
+      Packer.unpack(span, position + to, from, length);
+    } else {
+      copy(from, address + to, length);
+    }
+  }
+
+  private static void copy(long from, long to, long length) {
+    if (length == Long.BYTES) {
+      Memory.putLong(to, Memory.getLong(from));
+    } else {
+      Memory.copy(from, to, length);
+    }
+  }
+
+  /** Where some of its bytes can be read: in place, or else at the spare address. */
+  long view(long from, long length, long spare) {
+    if (address != 0) {
+      return address + from;
+    }
+    read(from, spare, length);
+    return spare;
+  }
+
+  /** Copies some of its bytes to the start of another place. */
+  void copyTo(long from, Place target, long length, Engine engine) {
+    if (address != 0) {
+      if (address + from != target.address) {
+        target.write(0, address + from, length);
+      }
+    } else if (target.address != 0) {
+      read(from, target.address, length);
+    } else if (span != target.span || position + from != target.position) {
+      copyOnHeap(from, target, length, engine.scratch());
+    }
+  }
+
+  private void copyOnHeap(long from, Place target, long length, long scratch) {
+    if (span != null
+        && target.span != null
+        && Packer.copyArrays(span, position + from, target.span, target.position, length)) {
+      return;
+    }
+    long most = Engine.SCRATCH_BYTES / 4;
+    for (long done = 0; done < length; done += most) {
+      long step = Math.min(most, length - done);
+      read(from + done, scratch, step);
+      target.write(done, scratch, step);
+    }
+  }
+
+  void pointAt(Transfer transfer) {
+    if (span != null) {
+      transfer.over(span, position, bytes);
+    } else {
+      transfer.over(address, bytes);
+    }
+  }
+}
