@@ -113,7 +113,7 @@ final class Engine {
     }
     neighbours = new Neighbours(heap, size, peer -> requireNonNull(job.get(peer, HEAP_KEY)));
     job.put(HEAP_KEY, neighbours.describe());
-    routes = new Routes(job, settings, heap, dispatcher, neighbours.identity());
+    routes = new Routes(job, settings, heap, dispatcher);
   }
 
   Peer peer(int peerRank) {

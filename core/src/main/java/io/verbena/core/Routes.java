@@ -3,6 +3,8 @@ package io.verbena.core;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.ErrorKind;
+import io.verbena.memreg.Neighbours;
+import io.verbena.memreg.SharedHeap;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.ProcessManager;
@@ -46,7 +48,7 @@ final class Routes {
   private Sentinel[] sentinels = {};
 
   /** Opens the named transport, or else shared memory. */
-  Routes(ProcessManager job, Settings settings, Heap heap, Inbox inbox, String identity) {
+  Routes(ProcessManager job, Settings settings, Heap heap, Inbox inbox) {
     this.job = job;
     this.settings = settings;
     this.heap = heap;
@@ -54,7 +56,9 @@ final class Routes {
     String chosen = settings.get(Setting.TRANSPORT);
     isForced = !chosen.equals(Setting.AUTO);
     long hosts = Math.clamp(settings.number(Setting.SIMULATED_HOSTS).orElse(1), 1, job.size());
-    String host = identity + "#" + (job.rank() * hosts / job.size());
+    // A heap that is not shared is a host of its own, but for the threads of its process.
+String identity = Neighbours.identity() + (heap instanceof SharedHeap ? "" : "@" + ProcessHandle.current().pid());
+String host = identity + "#" + (job.rank() * hosts / job.size());
     tryOpen(isForced ? Route.NAMES.indexOf(chosen) : Route.SHARED_MEMORY);
     if (isForced) {
       requireAny();

@@ -1,5 +1,6 @@
 package io.verbena.memreg;
 
+import io.verbena.linux.Linux;
 import io.verbena.linux.MemoryFile;
 import io.verbena.spi.Heap;
 import java.io.IOException;
@@ -29,8 +30,8 @@ public final class Neighbours implements AutoCloseable {
   }
 
   /** The same text in all processes that can open each other's heaps, and in no others. */
-  public String identity() {
-    if (heap != null) {
+  public static String identity() {
+    if (Linux.isAvailable()) {
       try {
         return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
             + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"))
