@@ -194,6 +194,10 @@ final class SpanCollective extends Collective {
 
   @Override
   int locate(Transfer transfer, Slice slice) {
+    if (slice.isEmpty()) {
+      transfer.over(0, 0);
+      return Checks.UNTYPED;
+    }
     find(slice, from).pointAt(transfer);
     if (binding.kind == Kind.ALL_TO_ALL_IN_PLACE
         && transfer instanceof Send send
