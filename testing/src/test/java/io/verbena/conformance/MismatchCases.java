@@ -6,6 +6,7 @@ import static io.verbena.conformance.Checks.expectFailure;
 import static io.verbena.conformance.Checks.expectUsable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.verbena.Communicator;
 import io.verbena.Datatype;
@@ -158,7 +159,11 @@ final class MismatchCases {
               Span.of(new int[count - 1]),
               Span.of(new float[count]))) {
         if (world.rank() == 0) {
-          world.broadcast(Span.of(new int[count]), 0);
+          // Whether the root notices too depends on the algorithm.
+          Throwable noticed = catchThrowable(() -> world.broadcast(Span.of(new int[count]), 0));
+          if (noticed != null) {
+            assertThat(noticed).isInstanceOf(MpiException.class).hasMessageContaining("rank 1");
+          }
         } else {
           assertThatThrownBy(() -> world.broadcast(wrong, 0))
               .isInstanceOf(MpiException.class)
