@@ -83,7 +83,7 @@ final class AllocationCases {
     }
   }
 
-  private record Trial(String name, int repeats, Runnable call) {
+  record Trial(String name, int repeats, Runnable call) {
     long allocatedBytes() {
       long before = THREADS.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < repeats; i++) {
@@ -114,6 +114,11 @@ final class AllocationCases {
         }
       }
     }
+    expectNoAllocation(world, trials);
+  }
+
+  /** Collective. It empties the list. */
+  static void expectNoAllocation(Communicator world, List<Trial> trials) {
     trials.forEach(Trial::allocatedBytes);
 
     // The JIT takes its time, so each trial repeats until a whole batch has allocated nothing.

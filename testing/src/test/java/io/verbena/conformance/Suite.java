@@ -41,12 +41,26 @@ final class Suite {
           BroadcastCases.class,
           AllReduceCases.class,
           WindowCases.class,
+          DynamicWindowCases.class,
+          PutAndGetCases.class,
+          TargetTypeCases.class,
+          AccumulateCases.class,
+          AtomicityCases.class,
+          ActiveTargetCases.class,
+          LockCases.class,
+          WindowRequestCases.class,
+          WindowThreadCases.class,
+          BadAccessCases.class,
+          BadEpochCases.class,
+          BadWindowCases.class,
           ArenaCases.class,
           BadArgumentCases.class,
           BadBufferCases.class,
           MismatchCases.class,
           AllocationCases.class,
-          HugeMessageCases.class);
+          WindowAllocationCases.class,
+          HugeMessageCases.class,
+          HugeWindowCases.class);
 
   /** The job that a case needs. Cases that need the same can share one. */
   record Setup(int ranks, String flags, boolean huge) {
