@@ -162,7 +162,7 @@ final class BadAccessCases {
           Span mixed = Span.of(new byte[16], 0, Datatype.LONG_INT, 1);
           expectFailure(
               world,
-              kind,
+              ErrorKind.OP,
               "accumulate",
               () -> window.accumulate(mixed, peer, 0, Op.SUM),
               Datatype.LONG_INT);
