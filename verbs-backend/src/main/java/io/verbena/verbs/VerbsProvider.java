@@ -1,0 +1,62 @@
+package io.verbena.verbs;
+
+import io.verbena.spi.Heap;
+import io.verbena.spi.Inbox;
+import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Settings;
+import io.verbena.spi.Transport;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Offers the transport over libibverbs, which it loads only when asked. Any thread may call. */
+public final class VerbsProvider implements Transport.Provider {
+  interface Loader {
+    Device.Driver load() throws IOException;
+  }
+
+  private final Loader loader;
+
+  /** For {@link java.util.ServiceLoader}. */
+  public VerbsProvider() {
+    this(() -> new Ibverbs(Native.load(Native.LIBRARY)));
+  }
+
+  VerbsProvider(Loader loader) {
+    this.loader = loader;
+  }
+
+  @Override
+  public String name() {
+    return "verbs";
+  }
+
+  @Override
+  public Transport.Survey survey(Settings settings) {
+    List<String> facts = new ArrayList<>();
+    try {
+      Device.Driver driver = loader.load();
+      List<Port> ports = driver.ports();
+      for (Port port : ports) {
+        facts.add(port.describe());
+        facts.add("  " + port.describeLimits());
+        port.gids().forEach(gid -> facts.add("  " + gid.describe()));
+      }
+      facts.add("ulimit -l is " + Causes.lockLimit());
+      try (Adapter adapter = Adapter.open(driver, Choice.among(ports, settings), 0)) {
+        facts.add("would use " + adapter.choice.describe());
+      }
+      return new Transport.Survey(facts, null);
+    } catch (IOException e) {
+      return new Transport.Survey(facts, e.getMessage());
+    }
+  }
+
+  @Override
+  public Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox)
+      throws IOException {
+    Device.Driver driver = loader.load();
+    Adapter adapter = Adapter.open(driver, Choice.among(driver.ports(), settings), job.rank());
+    return new VerbsTransport(job, settings, heap, inbox, adapter, System::nanoTime);
+  }
+}

@@ -1,0 +1,71 @@
+package io.verbena.verbs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * A network of {@link MemoryDevice}s, for what a real one cannot be made to do. Either requests
+ * take effect as they are posted, or only {@link #step} moves them, in a seeded order. Its monitor
+ * guards all its devices, so any thread may call.
+ */
+final class Fabric implements Device.Driver {
+  static final Gid GID = new Gid(1, Abi.GID_ROCE_V2, 0, 0xffff_c000_0201L);
+
+  final List<MemoryDevice> devices = new ArrayList<>();
+
+  /** By number. A destroyed one is null. */
+  final List<MemoryQueuePair> queuePairs = new ArrayList<>();
+
+  /** Null while requests take effect at once. */
+  Random random;
+
+  Gid gid = GID;
+  int messageBytes = 1 << 30;
+  int inlineBytes = 256;
+  long lockLimit = Long.MAX_VALUE;
+
+  /** What a reliable queue pair counts against that limit. */
+  long queuePairBytes;
+
+  boolean hasAtomics = true;
+  boolean reversesReplies;
+  double datagramLoss;
+
+  /** Makes every reliable request fail. */
+  boolean isCut;
+
+  @Override
+  public List<Port> ports() {
+    Port.Limits limits = new Port.Limits(messageBytes, -1, 1 << 16, 16, hasAtomics);
+    return List.of(
+        new Port("memory0", 1, Abi.STATE_ACTIVE, true, 100, 0, 5, true, List.of(gid), limits));
+  }
+
+  @Override
+  public synchronized Device open(Choice choice, int completions, int sharedReceives) {
+    devices.add(new MemoryDevice(this, completions, sharedReceives));
+    return devices.getLast();
+  }
+
+  /**
+   * One queue pair does some of a request, or one device shows a completion that it has held back.
+   */
+  synchronized void step() {
+    MemoryDevice device = devices.get(random.nextInt(devices.size()));
+    if (random.nextBoolean()) {
+      device.showCompletion();
+    } else if (!device.queuePairs.isEmpty()) {
+      device.queuePairs.get(random.nextInt(device.queuePairs.size())).advance();
+    }
+  }
+
+  /** Finishes what was held back. From now on requests take effect at once. */
+  synchronized void release() {
+    random = null;
+    for (MemoryDevice device : devices) {
+      device.queuePairs.forEach(MemoryQueuePair::drain);
+    }
+    devices.forEach(MemoryDevice::showAllCompletions);
+  }
+}
