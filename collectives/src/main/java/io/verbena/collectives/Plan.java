@@ -21,4 +21,9 @@ public record Plan(
     int workParts,
     int spareParts,
     boolean reducesEverywhere,
-    List<Step> steps) {}
+    List<Step> steps) {
+  /** Whether it has meetings. Then one is its first step. */
+  public boolean meets() {
+    return !steps.isEmpty() && steps.getFirst().action() == Step.Action.MEET;
+  }
+}

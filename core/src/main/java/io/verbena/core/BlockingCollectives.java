@@ -1,5 +1,7 @@
 package io.verbena.core;
 
+import io.verbena.MpiException;
+import io.verbena.Op;
 import io.verbena.Blocks;
 import io.verbena.Reduction;
 import io.verbena.Span;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 abstract class BlockingCollectives extends PointToPoint {
   private @Nullable Party party;
   private @Nullable SpanCollective spare;
+  private @Nullable QuickMeeting quick;
 
   // One thread at a time runs a collective, so one of each is enough.
   private final double[] oneDouble = new double[1];
@@ -33,6 +36,10 @@ abstract class BlockingCollectives extends PointToPoint {
   /** Takes the lock, which {@link #run} releases. Nothing between the two may throw. */
   private CollectiveCall enter() {
     lock.enter();
+    return call();
+  }
+
+  private CollectiveCall call() {
     SpanCollective collective = spare;
     spare = null;
     return (collective != null ? collective : new SpanCollective(this)).call;
@@ -40,23 +47,47 @@ abstract class BlockingCollectives extends PointToPoint {
 
   private void run(CollectiveCall call) {
     try {
-      SpanCollective collective = call.operation;
-      collective.launchInOrder();
-      engine.waiting.finish(collective, 1);
-      collective.report();
-      engine.afterSend(collective.bytes());
-      collective.forget();
-      spare = collective;
-    } catch (HandledException e) {
-      throw e.handledOutside(lock);
+      finish(call.operation);
     } finally {
       lock.exit();
     }
   }
 
+  private void finish(SpanCollective collective) {
+    try {
+      collective.launchInOrder();
+      engine.waiting.finish(collective, 1);
+      collective.report();
+    } catch (MpiException e) {
+      if (context.board != null && context.board.hasArrivedEarly) {
+        context.board.fault = new Fault(e.kind(), "an earlier collective has failed half-way", e);
+      }
+      throw e instanceof HandledException handled ? handled.handledOutside(lock) : e;
+    }
+    engine.afterSend(collective.bytes());
+    collective.forget();
+    spare = collective;
+    if (quick == null && context.board != null && context.board.isOpen() && !isClosed()) {
+      quick = new QuickMeeting(party(), context.board);
+    }
+  }
+
+  @Override
+  final void markClosed() {
+    super.markClosed();
+    quick = null;
+  }
+
   @Override
   public final void barrier() {
-    run(enter().barrier());
+    lock.enter();
+    try {
+      if (quick == null || !quick.tryBarrier()) {
+        finish(call().barrier().operation);
+      }
+    } finally {
+      lock.exit();
+    }
   }
 
   @Override
@@ -111,7 +142,14 @@ abstract class BlockingCollectives extends PointToPoint {
 
   @Override
   public final void allReduce(Span data, Span result, Reduction op) {
-    run(enter().allReduce(data, result, op));
+    lock.enter();
+    try {
+      if (quick == null || data == null || result == null || !(op instanceof Op predefined && quick.tryAllReduce(data, result, predefined))) {
+        finish(call().allReduce(data, result, op).operation);
+      }
+    } finally {
+      lock.exit();
+    }
   }
 
   @Override

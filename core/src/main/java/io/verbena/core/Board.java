@@ -32,6 +32,11 @@ final class Board extends Node implements Operation.Owner {
 
   private static final int NOTE_BYTES = Memory.CACHE_LINE / 2;
 
+  /** With the pauses between them, a few microseconds. */
+  private static final int LOOKS = 128;
+
+  private static final int TURNS = 4;
+
   final int rank;
   final int size;
 
@@ -43,10 +48,14 @@ final class Board extends Node implements Operation.Owner {
   /** The collectives that wait for it, the current one first. */
   final Fifo<Meetings> users = new Fifo<>();
 
-  /** Set if it could not be made. */
+  /** Set while a {@link QuickMeeting} hands over to a plan. */
+  boolean hasArrivedEarly;
+
+  /** Set if it could not be made, or is out of step. */
   @Nullable Fault fault;
 
   private final Engine engine;
+  private final boolean isCrowded;
   private final int cellBytes;
   private final int sleeperWords;
   private final long[] exported = new long[1];
@@ -66,6 +75,7 @@ final class Board extends Node implements Operation.Owner {
 
   Board(BlockingCollectives on) {
     engine = on.engine;
+    isCrowded = engine.waiting.isCrowded();
     roster = on.party().roster();
     rank = on.party().team().rank();
     size = roster.size();
@@ -140,9 +150,28 @@ final class Board extends Node implements Operation.Owner {
     return notes + (long) owner * LINE_PAIR + (long) (meeting & 1) * NOTE_BYTES;
   }
 
-  void arrive(int mark) {
+  void arrive(int mark, long call, long bytes) {
+    long note = noteOf(rank);
+    Memory.putLong(note, call);
+    Memory.putLong(note + Long.BYTES, bytes);
     Memory.putLongRelease(
         cellOf(rank), (long) meeting << Integer.SIZE | Integer.toUnsignedLong(mark));
+  }
+
+  /** How often a blocking call may {@link #pause} and look again, before it turns to polling. */
+  int patience() {
+    if (!engine.mayWatchOnePlace()) {
+      return 0;
+    }
+    return !isCrowded ? LOOKS : Thread.currentThread().isVirtual() ? 0 : TURNS;
+  }
+
+  void pause() {
+    if (isCrowded) {
+      Thread.yield();
+    } else {
+      Thread.onSpinWait();
+    }
   }
 
   /** A rank's mark as an unsigned number, or -1 if it is not at the meeting yet. */

@@ -1,5 +1,6 @@
 package io.verbena.core;
 
+import io.verbena.core.pack.Word;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.Assertion;
@@ -195,7 +196,9 @@ final class CoreWindow implements Window {
     lock.enter();
     try {
       long at = locate(open(target), displacement, data);
-      if (at != 0) {
+      if (at != 0 && Word.isOne(data)) {
+        Memory.putLong(at, Word.read(data));
+      } else if (at != 0) {
         Packer.pack(data, 0, at, data.bytes());
       } else {
         issue(origin.spare().put(data, target, displacement));
@@ -220,7 +223,9 @@ final class CoreWindow implements Window {
     lock.enter();
     try {
       long at = buffer.isWritableTarget() ? locate(open(target), displacement, buffer) : 0;
-      if (at != 0) {
+      if (at != 0 && Word.isOne(buffer)) {
+        Word.write(buffer, Memory.getLong(at));
+      } else if (at != 0) {
         Packer.unpack(buffer, 0, at, buffer.bytes());
       } else {
         issue(origin.spare().get(buffer, target, displacement));
@@ -338,6 +343,31 @@ final class CoreWindow implements Window {
     if (target == null || at == 0) {
       return false;
     }
+    if (op == Op.SUM && isOneLong(data) && (result == null || Word.isOne(result))) {
+      long previous = add(target, at, Word.read(data));
+      if (result != null) {
+        Word.write(result, previous);
+      }
+    } else {
+      combine(data, result, target, at);
+    }
+    return true;
+  }
+
+  private static boolean isOneLong(Span data) {
+    return data.datatype() == Datatype.LONG && Word.isOne(data);
+  }
+
+  private static long add(Target target, long at, long delta) {
+    ControlBlock.latch(target.control);
+    long previous = Memory.getLong(at);
+    Memory.putLong(at, previous + delta);
+    ControlBlock.unlatch(target.control);
+    return previous;
+  }
+
+  private void combine(Span data, @Nullable Span result, Target target, long at) {
+    long bytes = data.bytes();
     long operands = data.contiguousAddress();
     if (operands == 0) {
       operands = engine.scratch();
@@ -348,12 +378,11 @@ final class CoreWindow implements Window {
       if (result != null) {
         Packer.unpack(result, 0, at, bytes);
       }
-      Combining.combine(op, checkedKernel, operands, at, bytes);
+      Combining.combine(checkedOp, checkedKernel, operands, at, bytes);
     } finally {
       ControlBlock.unlatch(target.control);
       Reference.reachabilityFence(data);
     }
-    return true;
   }
 
   private boolean isPlainResult(Span data, Span result) {
@@ -395,11 +424,7 @@ final class CoreWindow implements Window {
         return fetch(
             origin.spare().fetchAndOpLong("fetchAndAdd", rank, displacement, delta, Op.SUM));
       }
-      ControlBlock.latch(target.control);
-      long previous = Memory.getLong(at);
-      Memory.putLong(at, previous + delta);
-      ControlBlock.unlatch(target.control);
-      return previous;
+      return add(target, at, delta);
     } finally {
       lock.exit();
     }

@@ -320,13 +320,17 @@ final class Engine {
    * they are polled all the same.
    */
   boolean mayWatchOneLink() {
+    return mayWatchOnePlace() && !waiting.isCrowded();
+  }
+
+  /** The same for any place in memory, and for yielding too. */
+  boolean mayWatchOnePlace() {
     int count = polls.getPlain() + 1;
     polls.setOpaque(count);
     return count % WATCHES_PER_POLL != 0
         && !hasChores
         && inFlight.isEmpty()
-        && downBecause == null
-        && !waiting.isCrowded();
+        && downBecause == null;
   }
 
   /** Called as the program turns to waiting, which ends any burst of sends. */

@@ -11,6 +11,9 @@ import java.util.concurrent.locks.LockSupport;
 final class Helper implements Runnable {
   private static final long TICK_NANOS = 1_000_000;
 
+  /** When ranks outnumber cores, each tick takes a core from one, and upsets their turns. */
+  private static final long CROWDED_TICK_NANOS = 4_000_000;
+
   /** Within a long transfer the next fragment is nearer than a sleep and a wake-up would be. */
   private static final long LINGER_NANOS = 30_000;
 
@@ -56,7 +59,7 @@ final class Helper implements Runnable {
     while (!stopped) {
       int polls = engine.pollsSoFar();
       if (!summoned) {
-        LockSupport.parkNanos(TICK_NANOS);
+        LockSupport.parkNanos(engine.waiting.isCrowded() ? CROWDED_TICK_NANOS : TICK_NANOS);
       }
       if (summoned || (engine.pollsSoFar() == polls && !engine.lock.seemsHeld())) {
         standIn();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Meetings extends Node {
-  private static final int INLINE = 1;
+  static final int INLINE = 1;
 
   /** The rank must know when the others are done with what it shows. */
   private static final int LENT = 2;
@@ -31,9 +31,6 @@ final class Meetings extends Node {
 
   /** A larger copy is not kept until the communicator's next collective. */
   private static final long KEEP_LIMIT = 64 << 10;
-
-  /** With the pauses between them, a few microseconds. */
-  private static final int LOOKS = 128;
 
   private final Engine engine;
   private final Board board;
@@ -67,17 +64,26 @@ final class Meetings extends Node {
     this.board = board;
   }
 
+  static int signature(long call, long bytes, int fingerprint) {
+    int hash = (int) ((call * 0x9e3779b97f4a7c15L + bytes) * 0xbf58476d1ce4e5b9L >>> Integer.SIZE);
+    return (hash & (-1 << CALL_SHIFT)) | ((fingerprint & 0xff) << FINGERPRINT_SHIFT);
+  }
+
   void enter(Binding binding, CollectiveCall made) {
     call = CallNote.of(binding.kind, made.op, made.root);
     bytes = binding.bytes;
     int fingerprint =
         bytes <= 0 ? 0 : (binding.result.isUsed() ? binding.result : binding.data).fingerprint;
-    int hash = (int) ((call * 0x9e3779b97f4a7c15L + bytes) * 0xbf58476d1ce4e5b9L >>> Integer.SIZE);
-    signature = (hash & (-1 << CALL_SHIFT)) | ((fingerprint & 0xff) << FINGERPRINT_SHIFT);
+    signature = signature(call, bytes, fingerprint);
     flags = 0;
     odd = -1;
     isLeaving = false;
     board.users.add(this);
+    if (board.hasArrivedEarly) {
+      board.hasArrivedEarly = false;
+      ownOrigin = board.dataOf(board.rank);
+      seen = 0;
+    }
   }
 
   /** Whether it is this collective's turn, and the rank is not at a meeting yet. */
@@ -126,10 +132,7 @@ final class Meetings extends Node {
   }
 
   private void arrive(int ownFlags) {
-    long note = board.noteOf(board.rank);
-    Memory.putLong(note, call);
-    Memory.putLong(note + Long.BYTES, bytes);
-    board.arrive(signature | ownFlags);
+    board.arrive(signature | ownFlags, call, bytes);
     seen = 0;
     flags = 0;
   }
@@ -196,8 +199,8 @@ final class Meetings extends Node {
   }
 
   private boolean spin() {
-    for (int look = engine.mayWatchOneLink() ? LOOKS : 0; look > 0; look--) {
-      Thread.onSpinWait();
+    for (int look = board.patience(); look > 0; look--) {
+      board.pause();
       if (allAreThere()) {
         return true;
       }

@@ -1,5 +1,6 @@
 package io.verbena.core;
 
+import io.verbena.core.pack.Word;
 import io.verbena.Span;
 import io.verbena.core.pack.Packer;
 import io.verbena.spi.Memory;
@@ -34,7 +35,9 @@ final class Place {
   }
 
   void read(long from, long to, long length) {
-    if (span != null) {
+    if (span != null && length == Long.BYTES && Word.isOne(span)) {
+      Memory.putLong(to, Word.read(span));
+    } else if (span != null) {
       Packer.pack(span, position + from, to, length);
     } else {
       copy(address + from, to, length);
@@ -42,7 +45,9 @@ final class Place {
   }
 
   void write(long to, long from, long length) {
-    if (span != null) {
+    if (span != null && length == Long.BYTES && Word.isOne(span)) {
+      Word.write(span, Memory.getLong(from));
+    } else if (span != null) {
       Packer.unpack(span, position + to, from, length);
     } else {
       copy(from, address + to, length);

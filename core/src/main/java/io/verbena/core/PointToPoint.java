@@ -56,7 +56,7 @@ abstract class PointToPoint implements Communicator {
     return reachable == 0;
   }
 
-  final void markClosed() {
+  void markClosed() {
     reachable = 0;
   }
 

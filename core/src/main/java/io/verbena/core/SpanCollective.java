@@ -74,7 +74,7 @@ final class SpanCollective extends Collective {
     Plan chosen =
         party().plans().plan(binding.kind, binding.bytes, call.root, commutes, !persistent);
     plan = chosen;
-    meets = !chosen.steps().isEmpty() && chosen.steps().getFirst().action() == Step.Action.MEET;
+    meets = chosen.meets();
     fillsInOrder = binding.fitted != null;
     model = chosen.scratchLike() == Area.DATA ? data : result;
     if (binding.grain > 0) {
