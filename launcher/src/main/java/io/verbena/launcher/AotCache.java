@@ -60,7 +60,8 @@ final class AotCache {
         Linux.isAvailable()
             && request.settings().get(Setting.AOT_CACHE).equals("auto")
             && request.java() == null
-            && request.form() != JobRequest.Form.MODULE;
+            && request.form() != JobRequest.Form.MODULE
+            && request.form() != JobRequest.Form.INFO;
     for (String option : request.jvmOptions()) {
       suits &= option.matches(HARMLESS_OPTION);
     }

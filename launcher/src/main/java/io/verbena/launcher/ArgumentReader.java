@@ -17,13 +17,14 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
- * Sorts the words of {@code run} or {@code bench} into the launcher's, the JVM's and the program's.
- * Picocli sees only the first kind, so the others arrive as typed.
+ * Sorts the words of a command into the launcher's, the JVM's and the program's. Picocli sees only
+ * the first kind, so the others arrive as typed.
  */
 final class ArgumentReader {
   static final int MAXIMUM_RANKS = 4096;
 
   private final boolean bench;
+  private final boolean info;
   private final CommandLine parser;
   private final Deque<String> words;
   private final List<String> own = new ArrayList<>();
@@ -36,6 +37,7 @@ final class ArgumentReader {
 
   ArgumentReader(String command, List<String> words) {
     this.bench = command.equals("bench");
+    this.info = command.equals("info");
     this.parser = Commands.parser(command);
     this.words = new ArrayDeque<>(words);
   }
@@ -50,8 +52,8 @@ final class ArgumentReader {
     if (options.isUsageHelpRequested()) {
       return null;
     }
-    if (bench) {
-      form = Form.BENCH;
+    if (bench || info) {
+      form = bench ? Form.BENCH : Form.INFO;
     } else if (form == null) {
       throw LaunchException.usage(
           "name a program to run: Program.java, app.jar, a main class or a java command");
@@ -82,6 +84,8 @@ final class ArgumentReader {
       jvmOptions.add(JavaSyntax.join(word, valueOf(word)));
     } else if (JavaSyntax.isOption(word)) {
       jvmOptions.add(word);
+    } else if (info) {
+      own.add(word);
     } else if (!bench) {
       sortForRun(word);
     } else if (word.equals("--")) {

@@ -25,6 +25,7 @@ final class Commands {
 
       run         Run a program as a job of several ranks.
       bench       Run the benchmarks.
+      info        Show devices, limits and the transports that would be chosen.
       --version   Show the version.
 
     'verbena COMMAND --help' lists a command's options.
@@ -35,36 +36,34 @@ final class Commands {
     return parser(command).getUsageMessage();
   }
 
-  /** For {@code run} or {@code bench}. */
+  /** For {@code run}, {@code bench} or {@code info}. */
   static CommandLine parser(String command) {
-    boolean bench = command.equals("bench");
     CommandSpec spec = CommandSpec.create().name("verbena " + command);
-    if (bench) {
-      spec.usageMessage()
-          .customSynopsis("verbena bench [options] [JVM options] [arguments]")
-          .description(
-              "Runs the benchmarks as a job. Arguments that are not listed here, and all after --,"
-                  + " go to the benchmarks: see 'verbena bench -- --help'.");
-    } else {
-      spec.usageMessage()
-          .customSynopsis(
-              "verbena run [options] [JVM options]",
-              "         (Program.java | app.jar | MainClass | java ...) [arguments]")
-          .description("Runs a program as a job on this host, in one JVM for each rank.");
-    }
     spec.usageMessage().sortOptions(false).longOptionsMaxWidth(32);
-    spec.addOption(
-        OptionSpec.builder(RANKS, "-np")
-            .type(int.class)
-            .paramLabel("N")
-            .description("The number of ranks. Default: " + (bench ? "2." : "one for each core."))
-            .build());
-    spec.addOption(
-        OptionSpec.builder(CLASS_PATH, "-classpath", "--class-path")
-            .type(String.class)
-            .paramLabel("PATH")
-            .description("The program's class path. Verbena adds itself.")
-            .build());
+    switch (command) {
+      case "info" ->
+          spec.usageMessage()
+              .customSynopsis("verbena info [options] [JVM options]")
+              .description(
+                  "Shows what each transport finds on this host, and which a job with these"
+                      + " settings would use.");
+      case "bench" -> {
+        spec.usageMessage()
+            .customSynopsis("verbena bench [options] [JVM options] [arguments]")
+            .description(
+                "Runs the benchmarks as a job. Arguments that are not listed here, and all after"
+                    + " --, go to the benchmarks: see 'verbena bench -- --help'.");
+        addJobOptions(spec, "2");
+      }
+      default -> {
+        spec.usageMessage()
+            .customSynopsis(
+                "verbena run [options] [JVM options]",
+                "         (Program.java | app.jar | MainClass | java ...) [arguments]")
+            .description("Runs a program as a job on this host, in one JVM for each rank.");
+        addJobOptions(spec, "one for each core");
+      }
+    }
     for (Setting setting : Setting.values()) {
       spec.addOption(
           OptionSpec.builder(setting.flag())
@@ -80,5 +79,20 @@ final class Commands {
         OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
     spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true);
     return new CommandLine(spec);
+  }
+
+  private static void addJobOptions(CommandSpec spec, String defaultRanks) {
+    spec.addOption(
+        OptionSpec.builder(RANKS, "-np")
+            .type(int.class)
+            .paramLabel("N")
+            .description("The number of ranks. Default: " + defaultRanks + ".")
+            .build());
+    spec.addOption(
+        OptionSpec.builder(CLASS_PATH, "-classpath", "--class-path")
+            .type(String.class)
+            .paramLabel("PATH")
+            .description("The program's class path. Verbena adds itself.")
+            .build());
   }
 }

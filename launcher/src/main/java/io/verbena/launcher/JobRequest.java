@@ -26,6 +26,7 @@ record JobRequest(
     JAR,
     CLASS,
     MODULE,
-    BENCH
+    BENCH,
+    INFO
   }
 }

@@ -32,12 +32,12 @@ public final class Main {
       case "-h", "--help", "help" -> System.out.print(Commands.overview());
       case "-V", "--version" ->
           System.out.println("verbena " + Main.class.getPackage().getImplementationVersion());
-      case "run", "bench" -> {
+      case "run", "bench", "info" -> {
         return launch(command, arguments.subList(1, arguments.size()));
       }
       default ->
           throw LaunchException.usage(
-              "'" + command + "' is not a command; the commands are run and bench");
+              "'" + command + "' is not a command; the commands are run, bench and info");
     }
     return 0;
   }
@@ -50,6 +50,10 @@ public final class Main {
       return 0;
     }
     List<String> rankCommand = RankCommand.of(request, Installation.ofThisLauncher());
+    if (request.form() == JobRequest.Form.INFO) {
+      // It looks from a JVM like a rank's, which has the transports' jars and may call native code.
+      return new ProcessBuilder(rankCommand).inheritIO().start().waitFor();
+    }
     return new LocalJob(request.ranks(), rankCommand, request.settings()).run();
   }
 }

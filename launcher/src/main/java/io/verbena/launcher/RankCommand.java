@@ -45,6 +45,7 @@ final class RankCommand {
           case JAR -> openJar(existingFile());
           case CLASS -> findClass(request.program());
           case MODULE -> "--module=" + request.program();
+          case INFO -> Info.class.getName();
           case BENCH -> {
             programPath.addAll(0, installation.benchJars());
             yield findClass(BENCH_CLASS);
