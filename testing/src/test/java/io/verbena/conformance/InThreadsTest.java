@@ -12,7 +12,8 @@ import org.junit.jupiter.api.TestFactory;
 class InThreadsTest {
   @TestFactory
   Stream<DynamicNode> conforms() {
-    return Stream.of(Configuration.values())
+    return Configuration.chosen()
+        .filter(Configuration::isBasic)
         .map(configuration -> dynamicContainer(configuration.name(), tests(configuration)));
   }
 

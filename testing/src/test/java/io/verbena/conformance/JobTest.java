@@ -40,7 +40,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** How jobs start and end. */
 @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -50,7 +50,7 @@ class JobTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.verbena.conformance.Configuration#local")
   void everyRankRunsOnce(Configuration configuration) {
     List<String> places = Collections.synchronizedList(new ArrayList<>());
     run(configuration, 3, world -> places.add(world.rank() + " of " + world.size()));
@@ -77,7 +77,7 @@ class JobTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.verbena.conformance.Configuration#local")
   void failureOfOneRankStopsTheOthers(Configuration configuration) {
     IllegalStateException failure = new IllegalStateException("rank 0 gives up");
     List<ErrorKind> seen = Collections.synchronizedList(new ArrayList<>());
@@ -103,7 +103,7 @@ class JobTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.verbena.conformance.Configuration#local")
   void abortEndsTheJobWithItsCode(Configuration configuration) {
     Program program =
         world -> {
@@ -116,7 +116,7 @@ class JobTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.verbena.conformance.Configuration#local")
   void finishingDeliversBufferedSends(Configuration configuration) {
     byte[] received = new byte[Sizes.LARGE];
     run(
@@ -141,7 +141,7 @@ class JobTest {
       Window window) {}
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.verbena.conformance.Configuration#local")
   void callsAfterTheEndAreRefused(Configuration configuration) {
     Remains[] all = new Remains[2];
     run(
@@ -177,7 +177,7 @@ class JobTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.verbena.conformance.Configuration#local")
   @EnabledOnOs(OS.LINUX)
   void manyJobsLeakNothing(Configuration configuration) {
     runUntidyJobs(configuration, 4);

@@ -12,12 +12,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the cases. {@code -Dcases=REGEX} keeps only those in whose name it is found. */
 final class Suite {
-  static final String FILTER_PROPERTY = "cases";
+  private static final Pattern FILTER = Pattern.compile(System.getProperty("cases", ""));
 
   private static final List<Class<?>> CONCEPTS =
       List.of(
@@ -77,12 +78,8 @@ final class Suite {
     }
 
     String name() {
-      return "%s.%s%s %s"
-          .formatted(
-              method.getDeclaringClass().getSimpleName(),
-              method.getName(),
-              choices.isEmpty() ? "" : choices,
-              setup);
+      String concept = method.getDeclaringClass().getSimpleName();
+      return concept + "." + method.getName() + (choices.isEmpty() ? "" : choices) + " " + setup;
     }
 
     @Override
@@ -115,7 +112,6 @@ final class Suite {
 
   /** The same list, in the same order, in every JVM. */
   static List<Variant> variants() {
-    Pattern filter = Pattern.compile(System.getProperty(FILTER_PROPERTY, ""));
     return CONCEPTS.stream()
         .flatMap(
             concept ->
@@ -123,8 +119,17 @@ final class Suite {
                     .filter(method -> method.isAnnotationPresent(Case.class))
                     .sorted(Comparator.comparing(Method::getName)))
         .flatMap(method -> variantsOf(method).stream())
-        .filter(variant -> filter.matcher(variant.name()).find())
+        .filter(variant -> isWanted(variant.name()))
         .toList();
+  }
+
+  static boolean isWanted(String name) {
+    return FILTER.matcher(name).find();
+  }
+
+  static List<Variant> named(List<String> names) {
+    Set<String> wanted = Set.copyOf(names);
+    return variants().stream().filter(variant -> wanted.contains(variant.name())).toList();
   }
 
   private static List<Variant> variantsOf(Method method) {

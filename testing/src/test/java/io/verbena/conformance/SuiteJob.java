@@ -1,41 +1,41 @@
 package io.verbena.conformance;
 
+import io.verbena.Communicator;
 import io.verbena.Mpi;
-import java.time.Duration;
+import io.verbena.conformance.Suite.Variant;
+import io.verbena.launcher.rank.JobVariables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
-/** A rank of a real job, which runs in turn all cases of the setup that its argument names. */
+/** A rank of a real job. Its arguments are a configuration, and a file that names the cases. */
 public final class SuiteJob {
   private SuiteJob() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
+    if (Configuration.valueOf(args[0]) == Configuration.SHM_VERBS_AND_TCP
+        && System.getenv(JobVariables.RANK).equals("1")) {
+      System.setProperty("verbena.device", "none");
+    }
+    List<Variant> variants = Suite.named(Files.readAllLines(Path.of(args[1])));
     Mpi.run(
         world -> {
-          for (Suite.Variant variant : Suite.variants()) {
-            if (variant.setup().toString().equals(args[0])) {
-              Thread alarm = Thread.ofPlatform().daemon().start(() -> haltIfHung(variant));
-              variant.run(world);
-              alarm.interrupt();
-              if (world.rank() == 0) {
-                System.out.println(passed(variant));
-              }
-            }
+          for (Variant variant : variants) {
+            runAndReport(world, variant);
           }
         });
   }
 
-  static String passed(Suite.Variant variant) {
-    return "passed " + variant.name();
-  }
-
-  private static void haltIfHung(Suite.Variant variant) {
-    try {
-      Thread.sleep(Watchdog.PATIENCE);
-      System.err.println(variant.name() + " hangs\n" + Watchdog.threadDump());
-      // Lets the other ranks print their threads too.
-      Thread.sleep(Duration.ofSeconds(2));
-    } catch (InterruptedException finished) {
-      return;
+  static void runAndReport(Communicator world, Variant variant) throws Exception {
+    long started = world.rank() == 0 ? Report.writeStarted(variant.name()) : 0;
+    try (var _ = Watchdog.haltIfHung(variant.name())) {
+      // So that no rank fails in a case before it is known to have started.
+      world.barrier();
+      variant.run(world);
+      if (world.rank() == 0) {
+        Report.writePassed(started);
+      }
     }
-    Runtime.getRuntime().halt(1);
   }
 }

@@ -30,6 +30,23 @@ final class Watchdog {
     }
   }
 
+  /** Ends this JVM, unless the result is closed in time. */
+  static AutoCloseable haltIfHung(String name) {
+    Runnable alarm =
+        () -> {
+          try {
+            Thread.sleep(PATIENCE);
+            System.err.println(name + " hangs\n" + threadDump());
+            // Lets the other ranks print their threads too.
+            Thread.sleep(Duration.ofSeconds(2));
+          } catch (InterruptedException finished) {
+            return;
+          }
+          Runtime.getRuntime().halt(1);
+        };
+    return Thread.ofPlatform().daemon().start(alarm)::interrupt;
+  }
+
   static String threadDump() {
     StringBuilder dump = new StringBuilder();
     Thread.getAllStackTraces()

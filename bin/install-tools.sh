@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Sourced by bin/test, in the project's folder. It installs what the tests need.
+
+# Says why on standard output if it fails, as do the functions that use it.
+install_packages() {
+  local package missing=() as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "this system has no apt-get to install $*"
+    return 1
+  fi
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    [[ -t 0 ]] || as_root+=(--non-interactive)
+  fi
+  echo "bin/test: installing ${missing[*]}" >&2
+  if ! {
+    "${as_root[@]}" apt-get update -qq &&
+      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  } >&2; then
+    echo "apt-get could not install ${missing[*]}"
+    return 1
+  fi
+}
+
+install_shellcheck() {
+  command -v shellcheck >/dev/null || install_packages shellcheck
+}
+
+install_guest() {
+  install_packages qemu-system-x86 busybox-static cpio kmod iproute2 libibverbs1 ibverbs-providers ||
+    return
+  # The guest runs this machine's programs, on a kernel for x86-64.
+  if [[ $(uname -m) != x86_64 ]] || ! tools/with-soft-roce --prepare >&2; then
+    echo "Debian's kernel for x86-64 could not be made into a guest"
+    return 1
+  fi
+}
+
+install_conda_ucx() {
+  if ! tools/with-conda-ucx true >&2; then
+    echo "micromamba is not on the PATH, or could not install UCX 1.22 from conda-forge"
+    return 1
+  fi
+}
+
+skipped=()
+
+# Takes a name, the tests that depend on it, and the command that installs it. If that fails, the
+# variable WITHOUT_name holds the reason, which makes those tests skip themselves.
+provide() {
+  local variable=WITHOUT_$1 tests=$2 reason
+  reason=${!variable:-}
+  [[ -z $reason ]] && reason=$("${@:3}") && return
+  if [[ ${CI:-} == true ]]; then
+    echo "bin/test: with CI=true nothing is skipped, but $tests cannot run: $reason" >&2
+    exit 1
+  fi
+  export "$variable=$reason"
+  skipped+=("$tests: $reason")
+}
+
+report_skipped() {
+  ((${#skipped[@]} == 0)) || printf 'bin/test: SKIPPED %s\n' "${skipped[@]}" >&2
+}
+
+provide_rdma_tools() {
+  provide SOFT_ROCE 'the tests on a verbs device' install_guest
+  provide HEADERS 'the checks against C headers' \
+    install_packages gcc libc6-dev libibverbs-dev libucx-dev
+  provide DEBIAN_UCX "the tests on Debian's UCX" install_packages libucx0
+  provide CONDA_UCX 'the tests on UCX 1.22' install_conda_ucx
+}

@@ -1,0 +1,62 @@
+package io.verbena.conformance;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.verbena.conformance.Suite.Variant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * Which variants a configuration runs. The basic ones run all, as do the others under {@code
+ * -Dthorough}. Otherwise each case runs a few, drawn by a seed of the case's and the
+ * configuration's names, with a preference for jobs that are small but cross every transport.
+ */
+final class Sample {
+  static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
+  private static final int ON_THE_HOST = 3;
+  private static final int IN_THE_GUEST = 1;
+  private static final int SMALL_JOB = 4;
+
+  private Sample() {}
+
+  static List<Variant> of(Configuration configuration) {
+    List<Variant> all =
+        Suite.variants().stream().filter(variant -> suits(configuration, variant)).toList();
+    if (configuration.isBasic() || IS_THOROUGH) {
+      return all;
+    }
+    return all.stream()
+        .collect(groupingBy(Variant::method, LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .flatMap(variants -> draw(configuration, variants).stream())
+        .toList();
+  }
+
+  private static boolean suits(Configuration configuration, Variant variant) {
+    return configuration != Configuration.SHM_VERBS_AND_TCP
+        || (IS_THOROUGH
+            ? variant.setup().ranks() >= 3
+            : variant.setup().equals(new Suite.Setup(3, "", false)));
+  }
+
+  private static List<Variant> draw(Configuration configuration, List<Variant> variants) {
+    List<Variant> drawn = new ArrayList<>(variants);
+    String seed = configuration + variants.getFirst().method().getName();
+    Collections.shuffle(drawn, new Random(seed.hashCode()));
+    int fewestRanks = configuration.isMixed() ? 3 : 2;
+    drawn.sort(
+        Comparator.comparing(
+            variant -> {
+              int ranks = variant.setup().ranks();
+              return Math.abs(ranks - Math.clamp(ranks, fewestRanks, SMALL_JOB));
+            }));
+    int count = configuration.isInGuest() ? IN_THE_GUEST : ON_THE_HOST;
+    return drawn.subList(0, Math.min(count, drawn.size()));
+  }
+}
