@@ -66,7 +66,7 @@ final class BroadcastCases {
   static void rootRunsFarAhead(Communicator world) {
     int[] value = new int[1];
     try (PersistentRequest broadcast = world.persistent().broadcast(Span.of(value), 1)) {
-      for (int run = 0; run < 3000; run++) {
+      for (int run = 0; run < Effort.rounds(3000); run++) {
         value[0] = world.rank() == 1 ? run : -1;
         if (run % 1000 < 500) {
           broadcast.start();

@@ -147,7 +147,7 @@ final class CancelCases {
   @Case
   static void bothSidesAgreeWhenItRacesTheMatch(Communicator world, Buffers buffers) {
     Slab slab = buffers.slab(Storage.VERBENA_ARENA, BYTE, Sizes.FEW.getLast());
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < Effort.rounds(300); round++) {
       Region region = slab.region(Layout.CONTIGUOUS, Sizes.FEW.get(round % Sizes.FEW.size()));
       if (world.rank() == 0) {
         SendMode mode = round / 6 % 2 == 0 ? SendMode.STANDARD : SendMode.SYNCHRONOUS;

@@ -20,7 +20,7 @@ final class FlowControlCases {
 
   @Case
   static void floodWaitsBehindALaterTag(Communicator world) {
-    int messages = 200_000;
+    int messages = Effort.rounds(200_000);
     byte[] buffer = new byte[1024];
     if (world.rank() == 0) {
       for (int i = 0; i < messages; i++) {
@@ -98,12 +98,12 @@ final class FlowControlCases {
   @Case
   static void ranksFloodEachOther(Communicator world) {
     int peer = 1 - world.rank();
-    for (int i = 0; i < 30_000; i++) {
+    for (int i = 0; i < Effort.rounds(30_000); i++) {
       world.send(Span.of(Payload.pool(BYTE), Payload.start(i), i % 1000), peer, 0);
     }
     byte[] buffer = new byte[1000];
     Status status = new Status();
-    for (int i = 0; i < 30_000; i++) {
+    for (int i = 0; i < Effort.rounds(30_000); i++) {
       expectStatus(world.receive(Span.of(buffer), peer, 0, status), peer, 0, i % 1000);
       Payload.expect(buffer, i, i % 1000);
     }

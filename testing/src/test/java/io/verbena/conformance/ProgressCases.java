@@ -28,7 +28,7 @@ final class ProgressCases {
   @Case
   static void largeSend(Communicator world, Buffers buffers, Storage.Main main) throws IOException {
     for (Layout layout : List.of(Layout.CONTIGUOUS, Layout.STRIDED)) {
-      Region region = buffers.region(main.storage, LONG, layout, 1_000_000);
+      Region region = buffers.region(main.storage, LONG, layout, Effort.rounds(1_000_000));
       Signal received = Signal.open(world);
       if (world.rank() == 0) {
         Request send = world.async().send(region.fill(1).span(), 1, 0);
@@ -46,7 +46,7 @@ final class ProgressCases {
   static void largeReceive(Communicator world, Buffers buffers, Storage.Main main)
       throws IOException {
     for (Layout layout : List.of(Layout.CONTIGUOUS, Layout.STRIDED)) {
-      Region region = buffers.region(main.storage, LONG, layout, 1_000_000);
+      Region region = buffers.region(main.storage, LONG, layout, Effort.rounds(1_000_000));
       Signal sent = Signal.open(world);
       if (world.rank() == 0) {
         world.send(region.fill(1).span(), 1, 0, SendMode.SYNCHRONOUS);
@@ -77,7 +77,7 @@ final class ProgressCases {
   /** A transport may hold small sends back to batch them, but not until the next call. */
   @Case
   static void burstOfSmallSends(Communicator world, Start start) throws IOException {
-    for (int burst : new int[] {1, 2, 64, 20_000}) {
+    for (int burst : new int[] {1, 2, 64, Effort.rounds(20_000)}) {
       int[] values = IntStream.range(0, burst).toArray();
       Signal received = Signal.open(world);
       if (world.rank() == 0) {

@@ -57,7 +57,7 @@ final class RandomTrafficCases {
     Random script = new Random(world.size());
     Random own = new Random(100 + world.rank());
     byte[] buffer = new byte[MAX_BYTES];
-    for (int round = 0; round < 20; round++) {
+    for (int round = 0; round < Effort.rounds(20); round++) {
       List<Request> sends = new ArrayList<>();
       List<Letter> due = new ArrayList<>();
       for (int i = 0; i < 150; i++) {
@@ -112,7 +112,7 @@ final class RandomTrafficCases {
   static void receivesRacingOneSender(Communicator world) {
     Random script = new Random(7);
     byte[][] buffers = new byte[40][MAX_BYTES];
-    for (int round = 0; round < 30; round++) {
+    for (int round = 0; round < Effort.rounds(30); round++) {
       List<Letter> letters = new ArrayList<>();
       for (int i = 0; i < buffers.length; i++) {
         letters.add(Letter.random(script, 0, 1));

@@ -18,7 +18,7 @@ import java.util.Random;
  */
 final class Sample {
   static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
-  private static final int ON_THE_HOST = 3;
+  private static final int ON_THE_HOST = 2;
   private static final int IN_THE_GUEST = 1;
   private static final int SMALL_JOB = 4;
 

@@ -80,7 +80,7 @@ final class SizeCases {
     Slab slab = buffers.slab(main.storage, BYTE, 130);
     int peer = 1 - world.rank();
     Status status = new Status();
-    for (int turn = 0; turn < 4000; turn++) {
+    for (int turn = 0; turn < Effort.rounds(4000); turn++) {
       Region region = slab.region(Layout.CONTIGUOUS, turn / 7 % 131);
       if (turn % 2 == world.rank()) {
         world.send(region.fill(turn).span(), peer, turn);

@@ -44,6 +44,6 @@ final class Sizes {
         }
       }
     }
-    return List.copyOf(sizes);
+    return Effort.sample(List.copyOf(sizes));
   }
 }

@@ -35,7 +35,7 @@ final class ThreadCases {
           int tag = number / 2;
           Random sizes = new Random(tag);
           byte[] buffer = new byte[200_000];
-          for (int i = 0; i < 600; i++) {
+          for (int i = 0; i < Effort.rounds(600); i++) {
             int length = sizes.nextInt(i % 20 == 0 ? buffer.length : 100);
             Form form = Cycle.pick(Form.values(), i);
             if (number % 2 == 0) {
@@ -52,7 +52,7 @@ final class ThreadCases {
   /** All are blocked before any is answered, so none may hold on to its carrier. */
   @Case
   static void thousandsOfVirtualThreadsWaitTogether(Communicator world) {
-    int threads = 3000;
+    int threads = Effort.rounds(3000);
     if (world.rank() == 0) {
       Workers.run(
           Workers.Kind.VIRTUAL,
