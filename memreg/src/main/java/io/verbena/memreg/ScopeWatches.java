@@ -1,5 +1,6 @@
 package io.verbena.memreg;
 
+import io.verbena.spi.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
@@ -41,9 +42,15 @@ final class ScopeWatches {
     }
   }
 
+  /**
+   * Its thread starts on first use. One for each rank would outlive the rank until a collection.
+   */
+  private static final class Collected {
+    static final Cleaner CLEANER = Cleaner.create(task -> Threads.background("cleaner", task));
+  }
+
   private final Map<MemorySegment.Scope, Watch> watches = new WeakHashMap<>();
   private final Losses losses;
-  private @Nullable Cleaner cleaner;
 
   ScopeWatches(Losses losses) {
     this.losses = losses;
@@ -63,11 +70,8 @@ final class ScopeWatches {
   }
 
   private @Nullable Watch begin(MemorySegment.Scope scope) {
-    if (cleaner == null) {
-      cleaner = Cleaner.create();
-    }
     Watch watch = new Watch(scope, losses);
-    Cleaner.Cleanable ending = cleaner.register(scope, watch::end);
+    Cleaner.Cleanable ending = Collected.CLEANER.register(scope, watch::end);
     try {
       ScopeActions.onClose(scope, ending::clean);
     } catch (IllegalStateException closedJustNow) {

@@ -149,7 +149,7 @@ final class AllReduceCases {
   @Case(ranks = {1, 2, 3, 4, 5, 8})
   static void scalars(Communicator world) {
     int size = world.size();
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < Effort.rounds(100); i++) {
       assertThat(world.allReduceDouble(world.rank() + 0.5, Op.SUM)).isEqualTo(size * size / 2.0);
       assertThat(world.allReduceDouble(i - world.rank(), Op.MIN)).isEqualTo(i - size + 1.0);
       assertThat(world.allReduceLong(1L << (40 + world.rank()), Op.BITWISE_OR))

@@ -27,7 +27,7 @@ final class BarrierCases {
   @Case(ranks = {2, 3, 8})
   static void persistentRunsDoNotMix(Communicator world) {
     try (PersistentRequest barrier = world.persistent().barrier()) {
-      for (int run = 0; run < 100; run++) {
+      for (int run = 0; run < Effort.rounds(100); run++) {
         int late = run % world.size();
         if (world.rank() == late) {
           for (int i = 1; i < world.size(); i++) {

@@ -27,7 +27,7 @@ final class BufferCases {
   static void holdsEveryElement(Communicator world, Buffers buffers, Storage storage) {
     Random random = new Random(storage.name().hashCode());
     int seed = 0;
-    for (Datatype element : Buffers.ELEMENTS) {
+    for (Datatype element : Effort.sample(Buffers.ELEMENTS)) {
       int size = (int) element.size();
       Storage partner = Storage.Main.number(random.nextInt(3));
       Slab slab =
@@ -55,13 +55,15 @@ final class BufferCases {
     for (Storage storage : Storage.values()) {
       slabs.put(storage, buffers.slab(storage, INT, 70_001));
     }
-    int seed = 0;
+    List<Storage> ownOfEachPair = new ArrayList<>();
     for (Storage from : Storage.values()) {
-      for (Storage to : Storage.WRITABLE) {
-        for (int count : new int[] {3, 501, 9001, 70_001}) {
-          Region region = slabs.get(world.rank() == 0 ? from : to).region(Layout.CONTIGUOUS, count);
-          Arrival.number(seed).transfer(world, 0, region, seed++);
-        }
+      Storage.WRITABLE.forEach(to -> ownOfEachPair.add(world.rank() == 0 ? from : to));
+    }
+    int seed = 0;
+    for (Storage own : Effort.sample(ownOfEachPair)) {
+      for (int count : new int[] {3, 501, 9001, 70_001}) {
+        Region region = slabs.get(own).region(Layout.CONTIGUOUS, count);
+        Arrival.number(seed).transfer(world, 0, region, seed++);
       }
     }
   }

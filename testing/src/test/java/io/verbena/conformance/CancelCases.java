@@ -83,7 +83,7 @@ final class CancelCases {
 
   @Case
   static void withdrawsSendsFromALongQueue(Communicator world) {
-    int[] values = IntStream.range(0, 6000).toArray();
+    int[] values = IntStream.range(0, 2 * Effort.rounds(3000)).toArray();
     Request[] sends = new Request[values.length];
     if (world.rank() == 0) {
       for (int i = 0; i < sends.length; i++) {

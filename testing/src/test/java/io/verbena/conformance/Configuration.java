@@ -32,7 +32,6 @@ enum Configuration {
   /** The value of UCX_TLS. Under {@code auto}, "tcp" keeps UCX out of the job. */
   final String ucxTransports;
 
-  /** The outermost first. */
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
   final List<Place> places;
 
@@ -67,6 +66,15 @@ enum Configuration {
 
   boolean isInGuest() {
     return places.contains(SOFT_ROCE);
+  }
+
+  /** Why it cannot run here, or nothing. */
+  String whatIsMissing() {
+    return places.stream()
+        .map(Place::whyMissing)
+        .filter(why -> !why.isEmpty())
+        .findFirst()
+        .orElse("");
   }
 
   /** These flags and some more, as words of a command line. */

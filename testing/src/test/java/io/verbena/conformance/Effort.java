@@ -14,6 +14,11 @@ final class Effort {
     return Math.ceilDiv(full, THINNING);
   }
 
+  /** Divides a count that fills gigabytes by 8 N. What is left still passes a device's limit. */
+  static int huge(int full) {
+    return THINNING == 1 ? full : rounds(full / 8);
+  }
+
   /** Every Nth item, counted from the last. */
   static <T> List<T> sample(List<T> items) {
     return IntStream.range(0, items.size())

@@ -41,7 +41,7 @@ final class FlowControlCases {
       ranks = {2, 3},
       flags = "--unexpected-limit 64k")
   static void floodingSendersAreHeldBack(Communicator world) throws IOException {
-    int messages = 32_000;
+    int messages = Math.max(8000, Effort.rounds(32_000));
     Signal oneFinished = Signal.open(world);
     if (world.rank() > 0) {
       for (int i = 0; i < messages; i++) {

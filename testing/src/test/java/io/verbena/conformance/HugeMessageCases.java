@@ -22,7 +22,7 @@ final class HugeMessageCases {
 
   @Case(needs = Case.Needs.GIGABYTES)
   static void threeHundredMillionLongs(Communicator world) {
-    long[] values = new long[Effort.rounds(300_000_000)];
+    long[] values = new long[Effort.huge(300_000_000)];
     if (world.rank() == 0) {
       Arrays.setAll(values, i -> (i + 1) * ODD);
       world.send(Span.of(values), 1, 0);
@@ -39,7 +39,7 @@ final class HugeMessageCases {
 
   @Case(needs = Case.Needs.GIGABYTES)
   static void segmentJustPastTwoGibibytes(Communicator world) {
-    long bytes = 8L * Effort.rounds(1 << 28) + 8;
+    long bytes = 8L * Effort.huge(1 << 28) + 8;
     for (ArenaCases.Closeable kind :
         List.of(ArenaCases.Closeable.VERBENA, ArenaCases.Closeable.CONFINED)) {
       try (Arena arena = kind.open(world)) {

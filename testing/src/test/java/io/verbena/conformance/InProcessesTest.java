@@ -10,6 +10,6 @@ import org.junit.jupiter.api.TestFactory;
 class InProcessesTest {
   @TestFactory
   Stream<DynamicNode> conforms() {
-    return Configuration.chosen().filter(Configuration.local()::contains).map(Batch::testsOf);
+    return Runner.onTheHost(Configuration.chosen().filter(Configuration.local()::contains));
   }
 }

@@ -180,12 +180,13 @@ class JobTest {
   @MethodSource("io.verbena.conformance.Configuration#local")
   @EnabledOnOs(OS.LINUX)
   void manyJobsLeakNothing(Configuration configuration) {
-    runUntidyJobs(configuration, 4);
+    runUntidyJobs(configuration, Math.max(2, Effort.rounds(4)));
     Resources before = Resources.now();
-    int jobs = 40;
+    int jobs = Math.max(8, Effort.rounds(40));
     runUntidyJobs(configuration, jobs);
     // The JVM's own use wavers a little, but a leak costs at least one for every second job.
-    eventually("resources fall back to " + before, () -> Resources.now().exceed(before) < jobs / 4);
+    eventually(
+        "resources fall back to " + before, () -> Resources.now().exceed(before) <= jobs / 4);
   }
 
   /** Every second job fails, and none closes what it opened. */

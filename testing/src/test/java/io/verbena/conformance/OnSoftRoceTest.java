@@ -10,6 +10,6 @@ import org.junit.jupiter.api.TestFactory;
 class OnSoftRoceTest {
   @TestFactory
   Stream<DynamicNode> conforms() {
-    return Configuration.chosen().filter(Configuration::isInGuest).map(Batch::testsOf);
+    return Runner.inTheGuest(Configuration.chosen().filter(Configuration::isInGuest));
   }
 }

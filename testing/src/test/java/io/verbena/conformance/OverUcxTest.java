@@ -10,8 +10,7 @@ import org.junit.jupiter.api.TestFactory;
 class OverUcxTest {
   @TestFactory
   Stream<DynamicNode> conforms() {
-    return Configuration.chosen()
-        .filter(each -> !each.places.isEmpty() && !each.isInGuest())
-        .map(Batch::testsOf);
+    return Runner.onTheHost(
+        Configuration.chosen().filter(each -> !each.places.isEmpty() && !each.isInGuest()));
   }
 }

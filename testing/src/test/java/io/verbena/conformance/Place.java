@@ -1,32 +1,19 @@
 package io.verbena.conformance;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** Software that a job runs on, which {@code bin/test} installs. */
 enum Place {
-  SOFT_ROCE("with-soft-roce"),
-  CONDA_UCX("with-conda-ucx"),
-  DEBIAN_UCX(null);
+  SOFT_ROCE,
+  CONDA_UCX,
+  DEBIAN_UCX;
 
-  private final String tool;
-
-  Place(String tool) {
-    this.tool = tool;
+  static String tool(String name) {
+    return Path.of("../tools", name).toAbsolutePath().normalize().toString();
   }
 
-  /** The words that go before a command. */
-  List<String> prefix() {
-    Path tools = Path.of("../tools").toAbsolutePath().normalize();
-    return Stream.ofNullable(tool).map(name -> tools.resolve(name).toString()).toList();
-  }
-
-  /** Skips the test if {@code bin/test} has given a reason why this could not be installed. */
-  void assumeInstalled() {
-    String reason = System.getenv().getOrDefault("WITHOUT_" + name(), "");
-    assumeTrue(reason.isEmpty(), reason);
+  /** Empty, unless {@code bin/test} could not install it. */
+  String whyMissing() {
+    return System.getenv().getOrDefault("WITHOUT_" + name(), "");
   }
 }

@@ -3,7 +3,7 @@ package io.verbena.conformance;
 import static io.verbena.Datatype.BOOLEAN;
 
 import io.verbena.Span;
-import java.util.Arrays;
+import java.lang.foreign.MemorySegment;
 
 /** A buffer under test. Every check also covers the guard bytes around it and in its gaps. */
 final class Region {
@@ -75,7 +75,7 @@ final class Region {
 
   private byte[] image(byte[] packed, int start, int elements) {
     byte[] image = slab.scratch(length);
-    Arrays.fill(image, 0, length, guard);
+    MemorySegment.ofArray(image).asSlice(0, length).fill(guard);
     if (layout == Layout.CONTIGUOUS) {
       System.arraycopy(packed, start, image, Slab.GUARD_BYTES, elements * elementBytes);
       return image;

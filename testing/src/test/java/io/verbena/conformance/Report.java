@@ -14,7 +14,7 @@ final class Report {
 
   private final String batch;
   private final List<String> planned;
-  private final int exitCode;
+  private final String exitCode;
 
   /** For each case that started, what was written until it passed or the next one started. */
   private final Map<String, StringBuilder> failures = new HashMap<>();
@@ -22,7 +22,7 @@ final class Report {
   /** What was written outside the cases that failed. */
   private final StringBuilder noise = new StringBuilder();
 
-  Report(String batch, List<String> planned, String output, int exitCode) {
+  Report(String batch, List<String> planned, String output, String exitCode) {
     this.batch = batch;
     this.planned = planned;
     this.exitCode = exitCode;
@@ -64,7 +64,7 @@ final class Report {
 
   void expectCleanEnd() {
     assertThat(noise.toString()).as("what else %s wrote", batch).isEmpty();
-    assertThat(exitCode).as("the exit code of %s", batch).isZero();
+    assertThat(exitCode).as("the exit code of %s", batch).isEqualTo("0");
     assertThat(planned).as("the cases of %s", batch).allMatch(this::hasStarted, "started");
   }
 }

@@ -11,7 +11,7 @@ class ReportTest {
   private static final String BOTH_PASS = "started a\npassed in 1 ms\nstarted b\npassed in 1 ms\n";
 
   private static Report of(String output, int exitCode) {
-    return new Report("the batch", List.of("a", "b"), output, exitCode);
+    return new Report("the batch", List.of("a", "b"), output, Integer.toString(exitCode));
   }
 
   @Test

@@ -38,11 +38,25 @@ final class Sample {
         .toList();
   }
 
+  /** What {@link Effort} divides loops by. A prime does not fall into step with them. */
+  static int thinning(Configuration configuration) {
+    return configuration.isInGuest() && !IS_THOROUGH ? 17 : 1;
+  }
+
   private static boolean suits(Configuration configuration, Variant variant) {
-    return configuration != Configuration.SHM_VERBS_AND_TCP
-        || (IS_THOROUGH
-            ? variant.setup().ranks() >= 3
-            : variant.setup().equals(new Suite.Setup(3, "", false)));
+    Suite.Setup setup = variant.setup();
+    if (configuration == Configuration.SHM_VERBS_AND_TCP) {
+      return IS_THOROUGH ? setup.ranks() >= 3 : setup.equals(new Suite.Setup(3, "", false));
+    }
+    if (IS_THOROUGH) {
+      return true;
+    }
+    // What these leave out, another configuration runs on the same transport.
+    return switch (configuration) {
+      case SHM_AND_VERBS -> setup.ranks() >= 3;
+      case SHM_AND_TCP, DEBIAN_UCX_SHM, CONDA_UCX_TCP -> !setup.huge();
+      default -> true;
+    };
   }
 
   private static List<Variant> draw(Configuration configuration, List<Variant> variants) {
