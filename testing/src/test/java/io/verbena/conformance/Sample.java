@@ -63,14 +63,16 @@ final class Sample {
     List<Variant> drawn = new ArrayList<>(variants);
     String seed = configuration + variants.getFirst().method().getName();
     Collections.shuffle(drawn, new Random(seed.hashCode()));
-    int fewestRanks = configuration.isMixed() ? 3 : 2;
-    drawn.sort(
-        Comparator.comparing(
-            variant -> {
-              int ranks = variant.setup().ranks();
-              return Math.abs(ranks - Math.clamp(ranks, fewestRanks, SMALL_JOB));
-            }));
+    drawn.sort(Comparator.comparingInt(variant -> unfitness(configuration, variant)));
     int count = configuration.isInGuest() ? IN_THE_GUEST : ON_THE_HOST;
     return drawn.subList(0, Math.min(count, drawn.size()));
+  }
+
+  private static int unfitness(Configuration configuration, Variant variant) {
+    int ranks = variant.setup().ranks();
+    int fewestRanks = configuration.isMixed() ? 3 : 2;
+    // A shared window does not touch the transport.
+    int bypass = variant.choices().contains(Backing.SHARED) ? 1 : 0;
+    return bypass + Math.abs(ranks - Math.clamp(ranks, fewestRanks, SMALL_JOB));
   }
 }
