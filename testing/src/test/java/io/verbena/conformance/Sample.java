@@ -1,0 +1,78 @@
+package io.verbena.conformance;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.verbena.conformance.Suite.Variant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * Which variants a configuration runs. The basic ones run all, as do the others under {@code
+ * -Dthorough}. Otherwise each case runs a few, drawn by a seed of the case's and the
+ * configuration's names, with a preference for jobs that are small but cross every transport.
+ */
+final class Sample {
+  static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
+  private static final int ON_THE_HOST = 2;
+  private static final int IN_THE_GUEST = 1;
+  private static final int SMALL_JOB = 4;
+
+  private Sample() {}
+
+  static List<Variant> of(Configuration configuration) {
+    List<Variant> all =
+        Suite.variants().stream().filter(variant -> suits(configuration, variant)).toList();
+    if (configuration.isBasic() || IS_THOROUGH) {
+      return all;
+    }
+    return all.stream()
+        .collect(groupingBy(Variant::method, LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .flatMap(variants -> draw(configuration, variants).stream())
+        .toList();
+  }
+
+  /** What {@link Effort} divides loops by. A prime does not fall into step with them. */
+  static int thinning(Configuration configuration) {
+    return configuration.isInGuest() && !IS_THOROUGH ? 17 : 1;
+  }
+
+  private static boolean suits(Configuration configuration, Variant variant) {
+    Suite.Setup setup = variant.setup();
+    if (configuration == Configuration.SHM_VERBS_AND_TCP) {
+      return IS_THOROUGH ? setup.ranks() >= 3 : setup.equals(new Suite.Setup(3, "", false));
+    }
+    if (IS_THOROUGH) {
+      return true;
+    }
+    // What these leave out, another configuration runs on the same transport.
+    return switch (configuration) {
+      case SHM_AND_VERBS -> setup.ranks() >= 3;
+      case SHM_AND_TCP, DEBIAN_UCX_SHM, CONDA_UCX_TCP -> !setup.huge();
+      default -> true;
+    };
+  }
+
+  private static List<Variant> draw(Configuration configuration, List<Variant> variants) {
+    List<Variant> drawn = new ArrayList<>(variants);
+    String seed = configuration + variants.getFirst().method().getName();
+    Collections.shuffle(drawn, new Random(seed.hashCode()));
+    drawn.sort(Comparator.comparingInt(variant -> unfitness(configuration, variant)));
+    int count = configuration.isInGuest() ? IN_THE_GUEST : ON_THE_HOST;
+    return drawn.subList(0, Math.min(count, drawn.size()));
+  }
+
+  private static int unfitness(Configuration configuration, Variant variant) {
+    int ranks = variant.setup().ranks();
+    int fewestRanks = configuration.isMixed() ? 3 : 2;
+    // A shared window does not touch the transport.
+    int bypass = variant.choices().contains(Backing.SHARED) ? 1 : 0;
+    return bypass + Math.abs(ranks - Math.clamp(ranks, fewestRanks, SMALL_JOB));
+  }
+}
