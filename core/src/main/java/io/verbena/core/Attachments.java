@@ -24,7 +24,8 @@ final class Attachments {
   private final TreeMap<Long, Attachment> byStart = new TreeMap<>();
 
   /** Those whose arena can close. */
-  private final IdentityHashMap<MemorySegment.Scope, Set<Attachment>> byScope = new IdentityHashMap<>(1);
+  private final IdentityHashMap<MemorySegment.Scope, Set<Attachment>> byScope =
+      new IdentityHashMap<>(1);
 
   private @Nullable Attachment recent;
   private long nextWithoutAddress = FIRST_WITHOUT_ADDRESS;

@@ -1,8 +1,8 @@
 package io.verbena.core;
 
+import io.verbena.Blocks;
 import io.verbena.MpiException;
 import io.verbena.Op;
-import io.verbena.Blocks;
 import io.verbena.Reduction;
 import io.verbena.Span;
 import org.jspecify.annotations.Nullable;
@@ -144,7 +144,10 @@ abstract class BlockingCollectives extends PointToPoint {
   public final void allReduce(Span data, Span result, Reduction op) {
     lock.enter();
     try {
-      if (quick == null || data == null || result == null || !(op instanceof Op predefined && quick.tryAllReduce(data, result, predefined))) {
+      if (quick == null
+          || data == null
+          || result == null
+          || !(op instanceof Op predefined && quick.tryAllReduce(data, result, predefined))) {
         finish(call().allReduce(data, result, op).operation);
       }
     } finally {

@@ -1,6 +1,5 @@
 package io.verbena.core;
 
-import io.verbena.core.pack.Word;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.Assertion;
@@ -13,6 +12,7 @@ import io.verbena.Span;
 import io.verbena.Window;
 import io.verbena.core.pack.Packer;
 import io.verbena.core.pack.Reducer;
+import io.verbena.core.pack.Word;
 import io.verbena.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

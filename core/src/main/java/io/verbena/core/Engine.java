@@ -327,10 +327,7 @@ final class Engine {
   boolean mayWatchOnePlace() {
     int count = polls.getPlain() + 1;
     polls.setOpaque(count);
-    return count % WATCHES_PER_POLL != 0
-        && !hasChores
-        && inFlight.isEmpty()
-        && downBecause == null;
+    return count % WATCHES_PER_POLL != 0 && !hasChores && inFlight.isEmpty() && downBecause == null;
   }
 
   /** Called as the program turns to waiting, which ends any burst of sends. */

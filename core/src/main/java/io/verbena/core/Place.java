@@ -1,8 +1,8 @@
 package io.verbena.core;
 
-import io.verbena.core.pack.Word;
 import io.verbena.Span;
 import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Word;
 import io.verbena.spi.Memory;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,13 @@
 package io.verbena.core;
 
-import io.verbena.spi.Memory;
 import io.verbena.Op;
-import io.verbena.core.pack.Packer;
-import io.verbena.collectives.Plan;
-import io.verbena.core.pack.Reducer;
 import io.verbena.Span;
-import io.verbena.core.pack.Word;
-
 import io.verbena.collectives.Kind;
+import io.verbena.collectives.Plan;
+import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Reducer;
+import io.verbena.core.pack.Word;
+import io.verbena.spi.Memory;
 
 /**
  * The fast path of a blocking barrier, and of an allreduce that fits a cell of the {@link Board}.

@@ -57,8 +57,10 @@ final class Routes {
     isForced = !chosen.equals(Setting.AUTO);
     long hosts = Math.clamp(settings.number(Setting.SIMULATED_HOSTS).orElse(1), 1, job.size());
     // A heap that is not shared is a host of its own, but for the threads of its process.
-String identity = Neighbours.identity() + (heap instanceof SharedHeap ? "" : "@" + ProcessHandle.current().pid());
-String host = identity + "#" + (job.rank() * hosts / job.size());
+    String identity =
+        Neighbours.identity()
+            + (heap instanceof SharedHeap ? "" : "@" + ProcessHandle.current().pid());
+    String host = identity + "#" + (job.rank() * hosts / job.size());
     tryOpen(isForced ? Route.NAMES.indexOf(chosen) : Route.SHARED_MEMORY);
     if (isForced) {
       requireAny();

@@ -10,6 +10,9 @@ import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Transport;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,6 +148,14 @@ final class ShmLink implements Link {
     } else {
       transport.inbox.onPeerLost(
           peer, "a copy between the processes failed: " + Linux.describeError(result));
+    }
+  }
+
+  /** Tells the inbox if the peer's process has ended. One that is not yet reaped has no files. */
+  void checkPeer() {
+    Path file = Path.of("/proc/" + address.pid() + "/fd/" + address.porchDescriptor());
+    if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+      transport.inbox.onPeerLost(peer, "its process has ended");
     }
   }
 

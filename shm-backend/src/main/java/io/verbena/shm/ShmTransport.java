@@ -31,6 +31,9 @@ final class ShmTransport implements Transport {
   /** Up to this, two copies through the ring beat the kernel's one, which pins each page. */
   private static final long KERNEL_COPY_ABOVE = 128 << 10;
 
+  /** A dead peer rings no bell, so an idle rank looks. It is less than the longest sleep. */
+  private static final long CHECK_NANOS = 900_000_000;
+
   final ProcessManager job;
   final Inbox inbox;
   final int ringCapacity;
@@ -42,6 +45,7 @@ final class ShmTransport implements Transport {
   private final long whole;
   private final @Nullable ShmLink[] byPeer;
   private ShmLink[] open = {};
+  private long lastCheck = System.nanoTime();
 
   ShmTransport(ProcessManager job, Settings settings, Heap heap, Inbox inbox) {
     this.job = job;
@@ -130,6 +134,12 @@ final class ShmTransport implements Transport {
 
   @Override
   public void prepareSleep() {
+    if (System.nanoTime() - lastCheck > CHECK_NANOS) {
+      lastCheck = System.nanoTime();
+      for (ShmLink link : open) {
+        link.checkPeer();
+      }
+    }
     porch.doorbell().arm();
   }
 

@@ -1,8 +1,8 @@
 package io.verbena.core.pack;
 
+import io.verbena.Span;
 import io.verbena.spi.Memory;
 import java.lang.ref.Reference;
-import io.verbena.Span;
 
 /**
  * Reads and writes the commonest spans of eight bytes with one load or store, which {@link Packer}
@@ -14,15 +14,19 @@ public final class Word {
   public static boolean isOne(Span span) {
     return span.bytes() == Long.BYTES
         && span.isContiguous()
-        && (span.isNative() || span.storage() instanceof long[] || span.storage() instanceof double[]);
+        && (span.isNative()
+            || span.storage() instanceof long[]
+            || span.storage() instanceof double[]);
   }
 
   /** The span {@link #isOne}. */
   public static long read(Span span) {
     if (span.isNative()) {
-      long bits = Memory.getLong(span.shapeOrigin());
-      Reference.reachabilityFence(span);
-      return bits;
+      try {
+        return Memory.getLong(span.shapeOrigin());
+      } finally {
+        Reference.reachabilityFence(span);
+      }
     }
     int index = (int) (span.shapeOrigin() >> 3);
     return span.storage() instanceof long[] longs
@@ -33,8 +37,11 @@ public final class Word {
   public static void write(Span span, long bits) {
     int index = (int) (span.shapeOrigin() >> 3);
     if (span.isNative()) {
-      Memory.putLong(span.shapeOrigin(), bits);
-      Reference.reachabilityFence(span);
+      try {
+        Memory.putLong(span.shapeOrigin(), bits);
+      } finally {
+        Reference.reachabilityFence(span);
+      }
     } else if (span.storage() instanceof long[] longs) {
       longs[index] = bits;
     } else {
