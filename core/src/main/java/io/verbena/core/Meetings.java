@@ -65,7 +65,8 @@ final class Meetings extends Node {
   }
 
   static int signature(long call, long bytes, int fingerprint) {
-    int hash = (int) (((call * 0x9e3779b97f4a7c15L + bytes) * 0xbf58476d1ce4e5b9L) >>> Integer.SIZE);
+    int hash =
+        (int) (((call * 0x9e3779b97f4a7c15L + bytes) * 0xbf58476d1ce4e5b9L) >>> Integer.SIZE);
     return (hash & (-1 << CALL_SHIFT)) | ((fingerprint & 0xff) << FINGERPRINT_SHIFT);
   }
 

@@ -154,7 +154,7 @@ final class ShmLink implements Link {
   /** Tells the inbox if the peer's process has ended. One that is not yet reaped has no files. */
   void checkPeer() {
     Path file = Path.of("/proc/" + address.pid() + "/fd/" + address.porchDescriptor());
-    if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       transport.inbox.onPeerLost(peer, "its process has ended");
     }
   }

@@ -83,7 +83,8 @@ record ReductionModel(Datatype element, Op op, int ranks, int count) {
       case BITWISE_AND -> left & right;
       case BITWISE_OR -> left | right;
       case BITWISE_XOR -> left ^ right;
-      case REPLACE, NO_OP, MIN_LOCATION, MAX_LOCATION -> throw new IllegalArgumentException(op + " reduces nothing");
+      case REPLACE, NO_OP, MIN_LOCATION, MAX_LOCATION ->
+          throw new IllegalArgumentException(op + " reduces nothing");
     };
   }
 
