@@ -1,4 +1,4 @@
-/* The benchmarks of messages and collectives. Each mirrors the Java class that defines it. */
+/* The benchmarks of messages. Each mirrors the Java class that defines it. */
 #include <stdint.h>
 
 #include "workbench.h"
@@ -174,23 +174,7 @@ static void matching_step(void) {
 
 static void matching_verify(int seed) { check(in, MATCHING_RECEIVES * bytes, seed); }
 
-static void no_buffers(void) {}
-
 static void no_data(int seed) { (void)seed; }
-
-static void barrier_step(void) { MPI_Barrier(WORLD); }
-
-static void broadcast_step(void) { MPI_Bcast(in, count, type, 0, WORLD); }
-
-static void check_in(int seed) { check(in, bytes, seed); }
-
-static void allreduce_step(void) { MPI_Allreduce(out, in, count, MPI_DOUBLE, MPI_SUM, WORLD); }
-
-static void allreduce_verify(int seed) {
-  for (size_t i = 0; i < bytes / 8; i++) {
-    check_word(in, i, (word_of(seed, i) + word_of(seed + ranks - 1, i)) * ranks / 2);
-  }
-}
 
 const Benchmark message_benchmarks[] = {
     {"latency", "8,1k", ANY_BYTES, 1, 2, true, open_two, fill_out, latency_step, latency_verify},
@@ -202,9 +186,5 @@ const Benchmark message_benchmarks[] = {
      strided_verify},
     {"matching", "8", FIXED, MATCHING_RECEIVES, MATCHING_RECEIVES, true, matching_open,
      matching_prepare, matching_step, matching_verify},
-    {"barrier", "0", FIXED, 1, 1, false, no_buffers, no_data, barrier_step, no_data},
-    {"broadcast", "1m", ANY_BYTES, 1, 1, false, open_one, fill_root, broadcast_step, check_in},
-    {"allreduce", "8,64k,4m", WHOLE_DOUBLES, 1, 1, false, open_two, fill_out, allreduce_step,
-     allreduce_verify},
     {0},
 };

@@ -31,6 +31,8 @@ static _Noreturn void refuse(const char *format, ...) {
   exit(2);
 }
 
+int times(int number) { return number == RANKS ? ranks : number; }
+
 static void enlist(const Benchmark *list) {
   while (list->name != NULL) {
     benchmarks[benchmark_count++] = list++;
@@ -59,7 +61,7 @@ static size_t next_size(const char **list, const Benchmark *benchmark) {
   if (!isdigit((unsigned char)**list) || (*end != ',' && *end != '\0')) {
     refuse("'%s' does not start with a size such as 8, 64k or 4m", *list);
   }
-  size_t largest = LARGEST_BUFFER / benchmark->footprint;
+  size_t largest = LARGEST_BUFFER / times(benchmark->footprint);
   if (number > largest >> shift) {
     refuse("%s takes sizes up to %zu, not %.*s", benchmark->name, largest, (int)(end - *list), *list);
   }
@@ -88,7 +90,7 @@ static void run(const Benchmark *benchmark) {
     Measurement result = measure(benchmark, batch_seconds);
     close_exercise();
     if (rank == 0) {
-      printf("%-10s %10zu %-7s %12.4f %10.2f %10s %6.0fns%s\n", benchmark->name, bytes, "malloc",
+      printf("%-13s %10zu %-7s %12.4f %10.2f %10s %6.0fns%s\n", benchmark->name, bytes, "malloc",
              result.seconds * 1e6, result.warm_up_seconds, "-", result.line_nanos,
              result.steady ? "" : " unsteady");
       fflush(stdout);
@@ -127,6 +129,7 @@ int main(int argc, char **argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   read_options(argc, argv);
   enlist(message_benchmarks);
+  enlist(collective_benchmarks);
   enlist(one_sided_benchmarks);
   int count = optind == argc ? benchmark_count : argc - optind;
   const Benchmark *chosen[count];
@@ -135,7 +138,7 @@ int main(int argc, char **argv) {
     validate(chosen[i]);
   }
   if (rank == 0) {
-    printf("%-10s %10s %-7s %12s %10s %10s %8s\n", "benchmark", "bytes", "buffer", "us/op",
+    printf("%-13s %10s %-7s %12s %10s %10s %8s\n", "benchmark", "bytes", "buffer", "us/op",
            "warm-up-s", "heap-B/op", "line");
   }
   open_distance();

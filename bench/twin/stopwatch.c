@@ -48,7 +48,7 @@ Measurement measure(const Benchmark *benchmark, double batch_seconds) {
       memmove(started, started + 1, (WINDOW - 1) * sizeof(double));
       memmove(distance, distance + 1, (WINDOW - 1) * sizeof(double));
       distance[WINDOW - 1] = measure_distance();
-      per_operation[WINDOW - 1] = seconds / steps / benchmark->operations;
+      per_operation[WINDOW - 1] = seconds / steps / times(benchmark->operations);
       started[WINDOW - 1] = start - origin;
       if (++kept >= WINDOW) {
         bool steady = is_steady(per_operation);

@@ -7,6 +7,9 @@
 
 enum { STREAM_WINDOW = 64, MATCHING_RECEIVES = 2048, STRIDE = 4 };
 
+/* As a footprint or a number of operations: as many as the job has ranks. */
+enum { RANKS = 0 };
+
 /* What a size on the command line means to a benchmark. */
 typedef enum { ANY_BYTES, WHOLE_DOUBLES, FIXED } Sizing;
 
@@ -31,8 +34,9 @@ typedef struct {
 } Measurement;
 
 /* Each list ends with an entry that has no name. */
-extern const Benchmark message_benchmarks[], one_sided_benchmarks[];
+extern const Benchmark message_benchmarks[], collective_benchmarks[], one_sided_benchmarks[];
 
+int times(int number);
 void open_exercise(const Benchmark *benchmark, size_t message_bytes);
 void close_exercise(void);
 void open_distance(void);

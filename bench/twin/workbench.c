@@ -14,6 +14,7 @@ MPI_Datatype type;
 bool derived;
 char *out, *in;
 MPI_Win window = MPI_WIN_NULL;
+MPI_Comm reversed = MPI_COMM_NULL;
 
 void fail(const char *problem, size_t number) {
   fprintf(stderr, "rank %d: %s of %zu bytes: %s %zu\n", rank, name, bytes, problem, number);
@@ -35,7 +36,8 @@ static char byte_of(int seed, size_t offset) { return (char)(seed + offset); }
 
 void fill(char *buffer, size_t size, int seed) {
   for (size_t i = 0; i < size / 8; i++) {
-    ((double *)buffer)[i] = word_of(seed, i);
+    double word = word_of(seed, i);
+    memcpy(buffer + 8 * i, &word, 8);
   }
   for (size_t i = size / 8 * 8; i < size; i++) {
     buffer[i] = byte_of(seed, i);
@@ -73,6 +75,9 @@ void open_exercise(const Benchmark *benchmark, size_t message_bytes) {
 void close_exercise(void) {
   if (window != MPI_WIN_NULL) {
     MPI_Win_free(&window);
+  }
+  if (reversed != MPI_COMM_NULL) {
+    MPI_Comm_free(&reversed);
   }
   if (derived) {
     MPI_Type_free(&type);

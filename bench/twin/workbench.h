@@ -19,6 +19,7 @@ extern MPI_Datatype type;
 extern bool derived;
 extern char *out, *in;
 extern MPI_Win window;
+extern MPI_Comm reversed;
 
 void fail(const char *problem, size_t number);
 char *allocate(size_t size);

@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 /** Turns a command line into a plan. */
 @Command(
     name = "verbena bench",
-    description = "Measures Verbena. With no names it runs every benchmark but memory.")
+    description = "Measures Verbena. With no names it runs all that suit the job, but memory.")
 final class BenchCommand {
   @Mixin private Selection selection = new Selection();
 
@@ -37,13 +37,7 @@ final class BenchCommand {
   }
 
   private Plan plan(int ranks) {
-    List<Row> rows = selection.rows();
-    for (Row row : rows) {
-      if (row.benchmark().needsPair() && ranks != 2) {
-        throw new IllegalArgumentException(
-            row.benchmark() + " needs exactly 2 ranks, but the job has " + ranks);
-      }
-    }
+    List<Row> rows = selection.rows(ranks);
     if (selection.includesMemory() && ranks < 2) {
       throw new IllegalArgumentException(
           "memory needs at least 2 ranks, since rank 0 watches the others, but the job has 1");

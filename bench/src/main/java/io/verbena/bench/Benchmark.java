@@ -19,7 +19,19 @@ public enum Benchmark {
   MATCHING,
   BARRIER,
   BROADCAST,
+  GATHER,
+  GATHERV,
+  SCATTER,
+  SCATTERV,
+  ALLGATHER,
+  ALLGATHERV,
+  ALLTOALL,
+  ALLTOALLV,
+  REDUCE,
   ALLREDUCE,
+  REDUCESCATTER,
+  SCAN,
+  EXSCAN,
   PUT,
   GET,
   FETCHADD,
@@ -44,6 +56,13 @@ public enum Benchmark {
     return rows;
   }
 
+  public Family family() {
+    if (EnumSet.range(BARRIER, EXSCAN).contains(this)) {
+      return Family.COLLECTIVES;
+    }
+    return isOneSided() ? Family.ONE_SIDED : Family.MESSAGES;
+  }
+
   public boolean isOneSided() {
     return EnumSet.range(PUT, LOCKPUT).contains(this);
   }
@@ -53,8 +72,14 @@ public enum Benchmark {
     return this != BARRIER && this != FETCHADD;
   }
 
-  boolean needsPair() {
-    return this != BARRIER && this != BROADCAST && this != ALLREDUCE;
+  /** Whether a collective's data has a block for each rank. */
+  boolean givesToEach() {
+    return EnumSet.of(SCATTER, SCATTERV, ALLTOALL, ALLTOALLV, REDUCESCATTER).contains(this);
+  }
+
+  /** Whether its result has. */
+  boolean getsFromEach() {
+    return EnumSet.of(GATHER, GATHERV, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV).contains(this);
   }
 
   Exercise open(Workbench bench) {
@@ -65,9 +90,6 @@ public enum Benchmark {
       case STREAM -> new Stream(bench);
       case STRIDED -> new Strided(bench);
       case MATCHING -> new Matching(bench);
-      case BARRIER -> new Barrier(bench);
-      case BROADCAST -> new Broadcast(bench);
-      case ALLREDUCE -> new AllReduce(bench);
       case PUT -> new Put(bench);
       case GET -> new Get(bench);
       case FETCHADD -> new FetchAdd(bench);
@@ -75,6 +97,7 @@ public enum Benchmark {
       case ACCUMULATE -> new Accumulate(bench);
       case PUTSTREAM -> new PutStream(bench);
       case LOCKPUT -> new LockPut(bench);
+      default -> new Collective(bench);
     };
   }
 
@@ -87,8 +110,11 @@ public enum Benchmark {
       case STRIDED -> List.of(256 * KIB);
       case MATCHING, FETCHADD, FETCHOP, PUTSTREAM, LOCKPUT -> List.of(8L);
       case BARRIER -> List.of(0L);
-      case BROADCAST -> List.of(MIB);
-      case ALLREDUCE -> List.of(8L, 64 * KIB, 4 * MIB);
+      case BROADCAST -> List.of(8L, MIB);
+      case GATHER, GATHERV, SCATTER, SCATTERV, ALLGATHER, ALLGATHERV -> List.of(8L, 64 * KIB);
+      case ALLTOALL, ALLTOALLV -> List.of(KIB, 64 * KIB);
+      case REDUCE, REDUCESCATTER, SCAN, EXSCAN -> List.of(8L, 64 * KIB);
+      case ALLREDUCE -> List.of(8L, 64 * KIB, MIB, 4 * MIB);
       case PUT, GET -> List.of(8L, KIB, 64 * KIB, MIB);
       case ACCUMULATE -> List.of(8L, MIB);
     };
@@ -103,17 +129,25 @@ public enum Benchmark {
         : List.of(ARENA, ARRAY);
   }
 
-  private long messageBytes(long size) {
+  /** Throws {@link IllegalArgumentException} unless a job of so many ranks can run that size. */
+  void check(long size, int ranks) {
+    if (family() != Family.COLLECTIVES && ranks != 2) {
+      throw new IllegalArgumentException(this + " needs exactly 2 ranks, but the job has " + ranks);
+    }
     long largest =
         switch (this) {
           case STREAM, PUTSTREAM -> LARGEST_BUFFER / Stream.WINDOW;
           case STRIDED -> LARGEST_BUFFER / Strided.STRIDE;
-          default -> LARGEST_BUFFER;
+          default -> LARGEST_BUFFER / (givesToEach() || getsFromEach() ? ranks : 1);
         };
     if (size > largest) {
       throw new IllegalArgumentException(this + " takes sizes up to " + largest + ", not " + size);
     }
-    boolean wholeDoubles = this == STRIDED || this == ALLREDUCE || this == ACCUMULATE;
+  }
+
+  private long messageBytes(long size) {
+    boolean wholeDoubles =
+        this == STRIDED || this == ACCUMULATE || EnumSet.range(REDUCE, EXSCAN).contains(this);
     return wholeDoubles ? Math.max(1, size / Double.BYTES) * Double.BYTES : size;
   }
 

@@ -37,10 +37,18 @@ abstract sealed class Buffer {
 
   /** The message in a slot. */
   final Span message(int slot) {
-    long offset = slot * row.bytes();
+    return messages(slot * row.bytes(), row.bytes());
+  }
+
+  /** All messages as one. */
+  final Span whole() {
+    return messages(0, memory.byteSize());
+  }
+
+  private Span messages(long offset, long bytes) {
     return holdsDoubles(row)
-        ? span(offset, Datatype.DOUBLE, row.bytes() / Double.BYTES)
-        : span(offset, Datatype.BYTE, row.bytes());
+        ? span(offset, Datatype.DOUBLE, bytes / Double.BYTES)
+        : span(offset, Datatype.BYTE, bytes);
   }
 
   abstract Span span(long byteOffset, Datatype type, long count);
@@ -52,12 +60,17 @@ abstract sealed class Buffer {
   abstract boolean hasStamp(long stamp);
 
   final void fill(int seed) {
-    long words = memory.byteSize() / Double.BYTES;
+    fill(seed, 0, memory.byteSize());
+  }
+
+  /** Writes the start of a seed's pattern into a range. */
+  final void fill(int seed, long start, long bytes) {
+    long words = bytes / Double.BYTES;
     for (int index = 0; index < (int) words; index++) {
-      memory.setAtIndex(JAVA_DOUBLE_UNALIGNED, index, word(seed, index));
+      memory.set(JAVA_DOUBLE_UNALIGNED, start + (long) index * Double.BYTES, word(seed, index));
     }
-    for (long offset = words * Double.BYTES; offset < memory.byteSize(); offset++) {
-      memory.set(JAVA_BYTE, offset, (byte) (seed + offset));
+    for (long offset = words * Double.BYTES; offset < bytes; offset++) {
+      memory.set(JAVA_BYTE, start + offset, (byte) (seed + offset));
     }
   }
 

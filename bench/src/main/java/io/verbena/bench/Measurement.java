@@ -18,14 +18,14 @@ record Measurement(
     double lineNanos,
     boolean steady) {
   static String heading() {
-    return "%-10s %10s %-7s %12s %10s %10s %8s"
+    return "%-13s %10s %-7s %12s %10s %10s %8s"
         .formatted("benchmark", "bytes", "buffer", "us/op", "warm-up-s", "heap-B/op", "line");
   }
 
   String line() {
     return String.format(
         Locale.ROOT,
-        "%-10s %10d %-7s %12.4f %10.2f %10.1f %6.0fns%s",
+        "%-13s %10d %-7s %12.4f %10.2f %10.1f %6.0fns%s",
         row.benchmark(),
         row.bytes(),
         row.kind(),

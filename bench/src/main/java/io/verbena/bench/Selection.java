@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -15,6 +16,7 @@ import picocli.CommandLine.Parameters;
 /** The part of a command line that says what to measure. For one thread. */
 public final class Selection {
   private static final String MEMORY = "memory";
+  private static final String COLLECTIVES = "collectives";
 
   @Parameters(
       paramLabel = "NAME",
@@ -27,7 +29,9 @@ public final class Selection {
       split = ",",
       paramLabel = "BYTES",
       converter = Size.class,
-      description = "Such as 8,1k,300001. Barrier, matching and the fetches have one size each.")
+      description =
+          "Such as 8,1k,300001; in a collective, of one block. Barrier, matching and the fetches"
+              + " have one size each.")
   private List<Long> sizes = new ArrayList<>();
 
   @Option(
@@ -48,16 +52,16 @@ public final class Selection {
     return names.contains(MEMORY);
   }
 
-  /** The rows of the timed benchmarks that were named, or of all if nothing was. */
-  public List<Row> rows() {
-    List<Benchmark> benchmarks =
-        names.isEmpty()
-            ? List.of(Benchmark.values())
-            : names.stream().filter(name -> !name.equals(MEMORY)).map(Selection::named).toList();
-    return benchmarks.stream()
-        .flatMap(benchmark -> benchmark.rows(sizes, kinds).stream())
-        .distinct()
-        .toList();
+  /** The rows of the timed benchmarks that were named, or else of all that suit so many ranks. */
+  public List<Row> rows(int ranks) {
+    Stream<Benchmark> all = ranks == 2 ? Stream.of(Benchmark.values()) : named(COLLECTIVES);
+    List<Row> rows =
+        (names.isEmpty() ? all : names.stream().flatMap(Selection::named))
+            .flatMap(benchmark -> benchmark.rows(sizes, kinds).stream())
+            .distinct()
+            .toList();
+    rows.forEach(row -> row.benchmark().check(row.bytes(), ranks));
+    return rows;
   }
 
   /** The options again, for either twin's command line. */
@@ -80,10 +84,16 @@ public final class Selection {
     return batchMillis;
   }
 
-  private static Benchmark named(String name) {
+  private static Stream<Benchmark> named(String name) {
+    if (name.equals(MEMORY)) {
+      return Stream.empty();
+    }
+    if (name.equals(COLLECTIVES)) {
+      return Stream.of(Benchmark.values()).filter(each -> each.family() == Family.COLLECTIVES);
+    }
     for (Benchmark benchmark : Benchmark.values()) {
       if (benchmark.toString().equals(name)) {
-        return benchmark;
+        return Stream.of(benchmark);
       }
     }
     throw new IllegalArgumentException(
@@ -99,7 +109,7 @@ public final class Selection {
     public Iterator<String> iterator() {
       List<String> all = new ArrayList<>();
       Arrays.stream(Benchmark.values()).map(Benchmark::toString).forEach(all::add);
-      all.add(MEMORY);
+      all.addAll(List.of(COLLECTIVES, MEMORY));
       return all.iterator();
     }
   }

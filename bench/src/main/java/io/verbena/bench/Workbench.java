@@ -7,6 +7,7 @@ import io.verbena.Datatype;
 import io.verbena.Window;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gives an exercise the memory that its row asks for, and frees it afterwards. */
@@ -17,6 +18,7 @@ final class Workbench {
   private final Row row;
   private final Arena arena;
   private @Nullable Window window;
+  private @Nullable Communicator reversed;
 
   @SuppressWarnings("MustBeClosedChecker") // release closes the arena.
   Workbench(Communicator world, Row row) {
@@ -62,10 +64,19 @@ final class Workbench {
     return window;
   }
 
+  /** Collectively makes a communicator of all ranks, last to first. */
+  Communicator reversed() {
+    reversed = Objects.requireNonNull(world.split(0, world.size() - world.rank()));
+    return reversed;
+  }
+
   /** Collective, so it is not for a rank that failed: that one ends the job instead. */
   void release() {
     if (window != null) {
       window.close();
+    }
+    if (reversed != null) {
+      reversed.close();
     }
     arena.close();
   }

@@ -10,7 +10,6 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,14 +39,16 @@ class BenchTest {
     }
   }
 
-  @Test
-  void runsCollectivesOnAnyRankCount() {
-    Outcome outcome = bench(3, "shm", "barrier broadcast allreduce --sizes 1001 --batch-ms 0.01");
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void runsCollectivesOnAnyRankCount(int ranks) {
+    Outcome outcome = bench(ranks, "shm", "collectives --sizes 1001 --batch-ms 0.01");
 
     assertThat(outcome.exitCode).isZero();
     assertThat(outcome.text)
-        .containsPattern("broadcast +1001 array")
-        .containsPattern("allreduce +1000 arena");
+        .containsPattern("alltoallv +1001 array")
+        .containsPattern("reducescatter +1000 arena")
+        .hasLineCount(30);
   }
 
   @ParameterizedTest
@@ -60,6 +61,7 @@ class BenchTest {
           1 | memory             | memory needs at least 2 ranks
           2 | --sizes 8,big      | is not a size such as 8, 64k or 4m
           2 | stream --sizes 17m | stream takes sizes up to 16777216, not 17825792
+          4 | gather --sizes 1g  | gather takes sizes up to 268435456, not 1073741824
           2 | --buffer heap      | --buffer
           2 | --batch-ms 0       | must be above 0
           """)

@@ -2,6 +2,7 @@ package io.verbena.bench.compare;
 
 import io.verbena.bench.Benchmark;
 import io.verbena.bench.BufferKind;
+import io.verbena.bench.Family;
 import io.verbena.bench.Row;
 import io.verbena.bench.Selection;
 import io.verbena.bench.Statistics;
@@ -25,6 +26,12 @@ public final class Compare implements Callable<Integer> {
 
   @Option(names = "--transport", description = "shm (the default), or tcp on loopback.")
   private Transport transport = Transport.SHM;
+
+  @Option(
+      names = {"-n", "--ranks"},
+      paramLabel = "N",
+      description = "The size of the job (default: 2). Only collectives take another.")
+  private int ranks = 2;
 
   @Option(names = "--rounds", paramLabel = "N", description = "Runs of each library (default: 3).")
   private int rounds = 3;
@@ -67,18 +74,22 @@ public final class Compare implements Callable<Integer> {
     if (rounds < 1) {
       throw new IllegalArgumentException("--rounds is " + rounds + ", but must be at least 1");
     }
+    if (ranks < 1) {
+      throw new IllegalArgumentException("--ranks is " + ranks + ", but must be at least 1");
+    }
     if (selection.includesMemory()) {
       throw new IllegalArgumentException("memory has no C twin; run bin/verbena bench memory");
     }
-    List<Row> rows = selection.rows();
+    List<Row> rows = selection.rows(ranks);
     List<Benchmark> benchmarks = rows.stream().map(Row::benchmark).distinct().toList();
     List<String> options = selection.options();
 
     List<Contender> contenders = new ArrayList<>();
     List<String> verbena =
-        Commands.words(checkout.resolve("bin/verbena"), "bench --transport " + transport);
+        Commands.words(
+            checkout.resolve("bin/verbena"), "bench -n " + ranks + " --transport " + transport);
     contenders.add(new Contender("Verbena", verbena, true));
-    contenders.addAll(new Peers(checkout, peers).prepare(transport));
+    contenders.addAll(new Peers(checkout, peers, ranks).prepare(transport));
     List<Figures> figures =
         contenders.stream().map(each -> new Figures(each.name(), each.oneSided())).toList();
 
@@ -94,30 +105,40 @@ public final class Compare implements Callable<Integer> {
   }
 
   private void print(Comparison all, List<Row> rows) throws IOException {
-    List<Boolean> families =
-        rows.stream().map(row -> row.benchmark().isOneSided()).distinct().toList();
     for (Comparison comparison : all.byDistance()) {
-      System.out.printf(
-          "With a cache line taking %.0f ns between the cores:%n%n",
-          Statistics.median(comparison.distances()));
-      System.out.println(comparison.table(rows));
-      for (boolean oneSided : families) {
-        System.out.println("- " + comparison.summary(transport, BufferKind.ARENA, oneSided));
-        System.out.println("- " + comparison.summary(transport, BufferKind.ARRAY, oneSided));
+      double distance = Statistics.median(comparison.distances());
+      if (distance > 0) {
+        System.out.printf("With a cache line taking %.0f ns between the cores:%n%n", distance);
       }
+      System.out.println(comparison.table(rows));
+      printSummaries(comparison, rows);
       System.out.println();
     }
     System.out.printf(
         """
         - Times are microseconds per operation over %s, the median over %d round(s); ~ marks one that
           never became steady. The ratio is the fastest peer's time divided by Verbena's.
-        - %s, %d cores, Java %s.
+        - %d ranks; %s, %d cores, Java %s.
         """,
         transport,
         rounds,
+        ranks,
         processor(),
         Runtime.getRuntime().availableProcessors(),
         Runtime.version());
+  }
+
+  private void printSummaries(Comparison comparison, List<Row> rows) {
+    for (Family family : rows.stream().map(row -> row.benchmark().family()).distinct().toList()) {
+      for (BufferKind kind : List.of(BufferKind.ARENA, BufferKind.ARRAY)) {
+        List<Row> judged = transport.judgedRows(kind, family, ranks);
+        if (!judged.isEmpty()) {
+          String summary = comparison.summary(judged, "judged " + family.rows());
+          System.out.println("- With " + kind + " buffers, " + summary);
+        }
+      }
+    }
+    System.out.println("- In all, " + comparison.summary(rows, "rows above"));
   }
 
   private static String processor() throws IOException {

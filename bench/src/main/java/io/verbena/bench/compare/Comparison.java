@@ -1,6 +1,5 @@
 package io.verbena.bench.compare;
 
-import io.verbena.bench.BufferKind;
 import io.verbena.bench.Row;
 import io.verbena.bench.Statistics;
 import java.util.ArrayList;
@@ -71,25 +70,26 @@ record Comparison(Figures verbena, List<Figures> peers) {
     return table.toString();
   }
 
-  /** A mean over only some of the judged rows would pass for the real one, so it is withheld. */
-  String summary(Transport transport, BufferKind kind, boolean oneSided) {
-    List<Row> judged = transport.judgedRows(kind, oneSided);
-    String rows = judged.size() + (oneSided ? " judged one-sided rows" : " judged rows");
+  /**
+   * A mean over only some of the rows would pass for the real one, so it is withheld.
+   *
+   * @param name what to call the rows
+   */
+  String summary(List<Row> rows, String name) {
     long measured =
-        judged.stream()
+        rows.stream()
             .filter(row -> hasRatio(row) && peers.stream().noneMatch(peer -> peer.lacks(row)))
             .count();
-    if (measured < judged.size()) {
+    if (measured < rows.size()) {
       return format(
-          "With %s buffers: no mean, since %d of the %s ran on every library.",
-          kind, measured, rows);
+          "no mean, since %d of the %d %s ran on every library.", measured, rows.size(), name);
     }
-    Row worst = judged.stream().min(Comparator.comparingDouble(this::ratio)).orElseThrow();
+    Row worst = rows.stream().min(Comparator.comparingDouble(this::ratio)).orElseThrow();
     return format(
-        "With %s buffers, over the %s: geometric mean %.2f, minimum %.2f at %s.",
-        kind,
-        rows,
-        Statistics.geometricMean(judged.stream().mapToDouble(this::ratio)),
+        "over the %d %s: geometric mean %.2f, minimum %.2f at %s.",
+        rows.size(),
+        name,
+        Statistics.geometricMean(rows.stream().mapToDouble(this::ratio)),
         ratio(worst),
         worst);
   }

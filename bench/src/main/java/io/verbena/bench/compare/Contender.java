@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * One library in one configuration.
  *
- * @param command starts its twin on two ranks, each bound to a core
+ * @param command starts its twin on all ranks, each bound to a core if there are enough
  * @param oneSided whether its windows use the transport that is being compared
  */
 record Contender(String name, List<String> command, boolean oneSided) {

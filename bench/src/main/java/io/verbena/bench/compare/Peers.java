@@ -13,13 +13,13 @@ import java.util.stream.Stream;
 
 /** Finds or installs the C libraries, builds the twin on each, and knows how to start it. */
 final class Peers {
-  private static final String OPEN_MPI = "-n 2 --bind-to core ";
-  private static final String OPEN_MPI_4 = OPEN_MPI + "--mca oob_tcp_if_include lo ";
   private static final String TCP = "--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo";
   private static final String UCX =
-      OPEN_MPI + "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any ";
-  private static final String MPICH = "-n 2 -bind-to core -launcher fork -localhost 127.0.0.1 ";
+      "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any ";
+  private static final String CROWDED =
+      "--oversubscribe --bind-to none --mca mpi_yield_when_idle 1";
 
+  private final int ranks;
   private final Path sources;
   private final Path target;
   private final Path cache;
@@ -32,38 +32,58 @@ final class Peers {
     }
   }
 
-  Peers(Path checkout, Path cache) {
+  Peers(Path checkout, Path cache, int ranks) {
+    this.ranks = ranks;
     this.sources = checkout.resolve("bench/twin");
     this.target = checkout.resolve("bench/target/twin");
     this.cache = cache.toAbsolutePath();
   }
 
+  /** MPICH never yields, so it is left out when ranks outnumber cores. */
   List<Contender> prepare(Transport transport) throws IOException, InterruptedException {
+    boolean crowded = ranks > Runtime.getRuntime().availableProcessors();
+    List<Contender> peers = new ArrayList<>(openMpi(transport, crowded));
+    if (!crowded) {
+      peers.add(mpich(transport));
+    }
+    return peers;
+  }
+
+  private List<Contender> openMpi(Transport transport, boolean crowded)
+      throws IOException, InterruptedException {
     Library four = debian();
     Library five = conda("Open MPI", "ompi5", "openmpi=5 ucx");
-    Library mpich = conda("MPICH", "mpich", "mpich=5");
     String ucx = " with UCX " + version(words(cache.resolve("ompi5/bin/ucx_info"), "-v"));
+    String job = "-n " + ranks + " " + (crowded ? CROWDED : "--bind-to core") + " ";
+    String job4 = job + "--mca oob_tcp_if_include lo ";
     return switch (transport) {
       case SHM ->
           List.of(
-              four.with("", OPEN_MPI_4 + "--mca pml ob1 --mca btl self,vader --mca osc ^ucx", true),
-              five.with("", OPEN_MPI + "--mca pml ob1 --mca btl self,sm --mca osc ^ucx", true),
-              five.with(ucx, UCX + "--mca btl self,sm -x UCX_TLS=sm,self", true),
-              mpich.with("", MPICH + "-genv UCX_TLS sm,self", true));
+              four.with("", job4 + "--mca pml ob1 --mca btl self,vader --mca osc ^ucx", true),
+              five.with("", job + "--mca pml ob1 --mca btl self,sm --mca osc ^ucx", true),
+              five.with(ucx, job + UCX + "--mca btl self,sm -x UCX_TLS=sm,self", true));
       // Open MPI 5 keeps the windows of one host in shared memory, whatever it is told.
       case TCP ->
           List.of(
-              four.with("", OPEN_MPI_4 + TCP + " --mca osc pt2pt", true),
-              five.with("", OPEN_MPI + TCP, false),
+              four.with("", job4 + TCP + " --mca osc pt2pt", true),
+              five.with("", job + TCP, false),
               five.with(
-                  ucx, UCX + "--mca btl self -x UCX_TLS=tcp,self -x UCX_NET_DEVICES=lo", false),
-              mpich.with(
-                  "",
-                  MPICH
-                      + "-genv MPIR_CVAR_NOLOCAL 1 -genv MPIR_CVAR_CH4_NETMOD ofi"
-                      + " -genv FI_PROVIDER tcp -genv FI_TCP_IFACE lo",
-                  true));
+                  ucx,
+                  job + UCX + "--mca btl self -x UCX_TLS=tcp,self -x UCX_NET_DEVICES=lo",
+                  false));
     };
+  }
+
+  private Contender mpich(Transport transport) throws IOException, InterruptedException {
+    String job = "-n " + ranks + " -bind-to core -launcher fork -localhost 127.0.0.1 ";
+    String route =
+        switch (transport) {
+          case SHM -> "-genv UCX_TLS sm,self";
+          case TCP ->
+              "-genv MPIR_CVAR_NOLOCAL 1 -genv MPIR_CVAR_CH4_NETMOD ofi"
+                  + " -genv FI_PROVIDER tcp -genv FI_TCP_IFACE lo";
+        };
+    return conda("MPICH", "mpich", "mpich=5").with("", job + route, true);
   }
 
   private Library debian() throws IOException, InterruptedException {

@@ -2,6 +2,7 @@ package io.verbena.bench.compare;
 
 import io.verbena.bench.Benchmark;
 import io.verbena.bench.BufferKind;
+import io.verbena.bench.Family;
 import io.verbena.bench.Row;
 import java.util.Arrays;
 import java.util.List;
@@ -12,28 +13,47 @@ enum Transport {
   SHM,
   TCP;
 
-  /**
-   * The judged rows of messages, or of one-sided accesses, with this kind of buffer in those that
-   * do not have one of their own.
-   */
-  List<Row> judgedRows(BufferKind kind, boolean oneSided) {
+  private static final int KIB = 1 << 10;
+  private static final int MIB = 1 << 20;
+
+  /** The job whose collectives are judged with more ranks than cores. */
+  private static final int CROWD = 8;
+
+  /** The judged rows of a family, with this kind of buffer in those that have none of their own. */
+  List<Row> judgedRows(BufferKind kind, Family family, int ranks) {
     return Arrays.stream(Benchmark.values())
-        .filter(benchmark -> benchmark.isOneSided() == oneSided)
+        .filter(benchmark -> benchmark.family() == family)
         .flatMap(benchmark -> benchmark.rows(List.of(), List.of()).stream())
-        .filter(row -> judges(row) && (row.kind() == kind || hasOwnKind(row)))
+        .filter(row -> ranks == 2 ? judgesPair(row) : ranks == CROWD && judgesCrowd(row))
+        .filter(row -> row.kind() == kind || hasOwnKind(row))
         .toList();
   }
 
-  private boolean judges(Row row) {
+  private boolean judgesPair(Row row) {
+    long bytes = row.bytes();
     return switch (row.benchmark()) {
-      case LATENCY -> this == SHM || row.bytes() == 8;
-      case FRESH -> this == SHM || row.bytes() >= 256 << 10;
+      case LATENCY -> this == SHM || bytes == 8;
+      case FRESH -> this == SHM || bytes >= 256 * KIB;
       case ECHO, STREAM, FETCHADD, FETCHOP -> true;
-      case STRIDED, MATCHING -> this == SHM;
-      case PUT -> row.bytes() == 8 || (this == SHM && row.bytes() == 1 << 20);
-      case GET -> row.bytes() == 8;
-      case BARRIER, BROADCAST, ALLREDUCE, ACCUMULATE, PUTSTREAM, LOCKPUT -> false;
+      case STRIDED, MATCHING, BARRIER -> this == SHM;
+      case PUT -> bytes == 8 || (this == SHM && bytes == MIB);
+      case GET -> bytes == 8;
+      case BROADCAST -> this == SHM && bytes == MIB;
+      case ALLTOALL -> this == SHM && bytes == 64 * KIB;
+      case ALLREDUCE -> bytes == 8 || bytes == 4 * MIB || (this == SHM && bytes == 64 * KIB);
+      default -> false;
     };
+  }
+
+  private boolean judgesCrowd(Row row) {
+    return this == SHM
+        && switch (row.benchmark()) {
+          case BARRIER -> true;
+          case BROADCAST -> row.bytes() == MIB;
+          case ALLTOALL -> row.bytes() == KIB;
+          case ALLREDUCE -> row.bytes() == 8 || row.bytes() == MIB;
+          default -> false;
+        };
   }
 
   /** In shared memory each kind of buffer takes another path, and echo has a row for each. */

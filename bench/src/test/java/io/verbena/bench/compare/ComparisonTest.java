@@ -2,6 +2,9 @@ package io.verbena.bench.compare;
 
 import static io.verbena.bench.BufferKind.ARENA;
 import static io.verbena.bench.BufferKind.ARRAY;
+import static io.verbena.bench.Family.COLLECTIVES;
+import static io.verbena.bench.Family.MESSAGES;
+import static io.verbena.bench.Family.ONE_SIDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.bench.Benchmark;
@@ -56,17 +59,17 @@ class ComparisonTest {
     Figures verbena = figures("Verbena").add("barrier 0 arena 1000 0 0");
     Figures peer = figures("Peer").add("barrier 0 malloc 1 0 -");
     // Six ratios of 4 and one of 1/32: their product is 2 to the 7th.
-    for (Row row : Transport.TCP.judgedRows(ARENA, /* oneSided= */ false)) {
+    for (Row row : Transport.TCP.judgedRows(ARENA, MESSAGES, 2)) {
       String start = row.benchmark() + " " + row.bytes();
       verbena.add(start + " arena " + (row.benchmark() == Benchmark.LATENCY ? 128 : 1) + " 0 0");
       peer.add(start + " malloc 4 0 -");
     }
     Comparison comparison = new Comparison(verbena, List.of(peer));
 
-    assertThat(comparison.summary(Transport.TCP, ARENA, /* oneSided= */ false))
+    assertThat(comparison.summary(Transport.TCP.judgedRows(ARENA, MESSAGES, 2), "judged rows"))
         .endsWith(
             "7 judged rows: geometric mean 2.00, minimum 0.03 at latency of 8 bytes (arena).");
-    assertThat(comparison.summary(Transport.TCP, ARRAY, /* oneSided= */ false))
+    assertThat(comparison.summary(Transport.TCP.judgedRows(ARRAY, MESSAGES, 2), "judged rows"))
         .contains("no mean", "0 of the 7");
   }
 
@@ -74,7 +77,7 @@ class ComparisonTest {
   void averagesOneSidedRowsOverThePeersThatHaveThem() {
     Figures verbena = figures("Verbena");
     Figures peer = figures("Peer");
-    for (Row row : Transport.TCP.judgedRows(ARRAY, /* oneSided= */ true)) {
+    for (Row row : Transport.TCP.judgedRows(ARRAY, ONE_SIDED, 2)) {
       verbena.add(row.benchmark() + " 8 " + row.kind() + " 2 0 0");
       peer.add(row.benchmark() + " 8 malloc 3 0 -");
     }
@@ -82,17 +85,17 @@ class ComparisonTest {
 
     assertThat(
             new Comparison(verbena, List.of(peer, exempt))
-                .summary(Transport.TCP, ARRAY, /* oneSided= */ true))
+                .summary(Transport.TCP.judgedRows(ARRAY, ONE_SIDED, 2), "judged one-sided rows"))
         .contains("4 judged one-sided rows: geometric mean 1.50");
     assertThat(
             new Comparison(verbena, List.of(peer, figures("Absent")))
-                .summary(Transport.TCP, ARRAY, /* oneSided= */ true))
+                .summary(Transport.TCP.judgedRows(ARRAY, ONE_SIDED, 2), "judged one-sided rows"))
         .contains("no mean");
   }
 
   @Test
   void judgesEchoWithEveryKindInSharedMemory() {
-    assertThat(Transport.SHM.judgedRows(ARRAY, /* oneSided= */ false))
+    assertThat(Transport.SHM.judgedRows(ARRAY, MESSAGES, 2))
         .map(row -> row.benchmark() + " " + row.bytes() + " " + row.kind())
         .containsExactly(
             "latency 8 array",
@@ -109,5 +112,24 @@ class ComparisonTest {
             "stream 65536 array",
             "strided 262144 array",
             "matching 8 array");
+  }
+
+  @Test
+  void judgesCollectivesByTransportAndRankCount() {
+    assertThat(collectives(Transport.SHM, 2))
+        .isEqualTo(
+            "[barrier 0, broadcast 1048576, alltoall 65536,"
+                + " allreduce 8, allreduce 65536, allreduce 4194304]");
+    assertThat(collectives(Transport.SHM, 8))
+        .isEqualTo("[barrier 0, broadcast 1048576, alltoall 1024, allreduce 8, allreduce 1048576]");
+    assertThat(collectives(Transport.TCP, 2)).isEqualTo("[allreduce 8, allreduce 4194304]");
+    assertThat(collectives(Transport.SHM, 3)).isEqualTo("[]");
+  }
+
+  private static String collectives(Transport transport, int ranks) {
+    return transport.judgedRows(ARRAY, COLLECTIVES, ranks).stream()
+        .map(row -> row.benchmark() + " " + row.bytes())
+        .toList()
+        .toString();
   }
 }
