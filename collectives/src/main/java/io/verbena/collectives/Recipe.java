@@ -61,7 +61,7 @@ final class Recipe {
         likeResult || kind == Kind.BROADCAST ? RESULT : DATA);
   }
 
-  private static boolean isVector(Kind kind) {
+  static boolean isVector(Kind kind) {
     return switch (kind) {
       case BROADCAST, REDUCE, ALL_REDUCE, SCAN, EXCLUSIVE_SCAN -> true;
       default -> false;

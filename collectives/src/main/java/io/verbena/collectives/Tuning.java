@@ -50,6 +50,9 @@ final class Tuning {
   /** From this on, the extra rounds of a ring cost little, and its traffic stays near. */
   private static final long RING_BLOCK_BYTES = 64 << 10;
 
+  /** A chain takes a round for each rank to fill, which only so much data makes up for. */
+  private static final long CHAIN_BYTES_PER_RANK = 16 << 10;
+
   /** The most of all blocks together that ranks hold on behalf of others. */
   private static final long FORWARDED_BYTES = 256 << 10;
 
@@ -149,8 +152,7 @@ final class Tuning {
     if (meets && (size <= DIRECT_SCAN_RANKS || bytes * size <= DIRECT_SCAN_BYTES)) {
       return DIRECT;
     }
-    // A chain has to be filled, which takes a piece for each rank.
-    boolean fills = bytes >= PASS_BYTES / PIPELINE_PIECES * size / RADIX;
+    boolean fills = bytes >= CHAIN_BYTES_PER_RANK * size;
     return bytes >= LONG_VECTOR_BYTES && fills ? CHAIN : RECURSIVE_DOUBLING;
   }
 
