@@ -51,6 +51,8 @@ static void end_batch(void (*check_mine)(int seed), int seed) {
   if (rank == 0 && !locks_in_each_step) {
     MPI_Win_unlock(peer, window);
   }
+  /* Some libraries serve an unlock only while its target is in a call. */
+  MPI_Barrier(WORLD);
 }
 
 static void check_slots(int seed) {
