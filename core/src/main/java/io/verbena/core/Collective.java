@@ -23,6 +23,8 @@ abstract class Collective extends Operation implements Operation.Owner {
   static final Fault FAILED_ELSEWHERE =
       new Fault(ErrorKind.MISMATCH, "it has failed on another rank");
 
+  private static final int LOOK_AHEAD = 16;
+
   final BlockingCollectives on;
 
   /** Whether each block of the result must be in before the next can start to be filled. */
@@ -60,6 +62,15 @@ abstract class Collective extends Operation implements Operation.Owner {
 
   /** Called for each complete receive, in order, before a step depends on it. */
   abstract void onReceived(Receive receive, Step step);
+
+  /** The fast path: does the whole step at once, with no transfer, or else nothing. */
+  boolean trySend(Step step) {
+    return false;
+  }
+
+  boolean tryReceive(Step step) {
+    return false;
+  }
 
   /** Gives false to be called again, at a later {@link #advance}. */
   boolean meet(Step step) {
@@ -183,8 +194,16 @@ abstract class Collective extends Operation implements Operation.Owner {
       return false;
     }
     switch (step.action()) {
-      case SEND -> send(step);
-      case RECEIVE -> receive(step);
+      case SEND -> {
+        if (!trySend(step)) {
+          send(step);
+        }
+      }
+      case RECEIVE -> {
+        if (!(mayWatchLink() && tryReceive(step))) {
+          receive(step);
+        }
+      }
       case COPY -> copy(step);
       case REDUCE -> reduce(step);
       case MEET -> {
@@ -200,6 +219,29 @@ abstract class Collective extends Operation implements Operation.Owner {
       }
     }
     return true;
+  }
+
+  /** Whether to wait for this step's message at its link, which delays the steps after it. */
+  private boolean mayWatchLink() {
+    if (outlivesCall
+        || fillsInOrder
+        || !party().context().collectives.isEmpty()
+        || !engine.mayWatchOneLink()) {
+      return false;
+    }
+    List<Step> steps = plan().steps();
+    for (int index = nextStep + 1; index < Math.min(steps.size(), nextStep + LOOK_AHEAD); index++) {
+      Step.Action action = steps.get(index).action();
+      if (action == Step.Action.SEND || action == Step.Action.WAIT) {
+        return action == Step.Action.WAIT;
+      }
+    }
+    return false;
+  }
+
+  /** The header of this collective's message to a peer. */
+  final long envelopeTo(int peer, int fingerprint) {
+    return Frames.envelope(party().roster().contexts[peer] + 1, tag, fingerprint);
   }
 
   private boolean settleReceives() {
@@ -226,8 +268,7 @@ abstract class Collective extends Operation implements Operation.Owner {
   }
 
   private void aim(Send send, int peer, int fingerprint) {
-    Roster roster = party().roster();
-    send.aim(roster.jobRank(peer), Frames.envelope(roster.contexts[peer] + 1, tag, fingerprint));
+    send.aim(party().roster().jobRank(peer), envelopeTo(peer, fingerprint));
   }
 
   private void receive(Step step) {

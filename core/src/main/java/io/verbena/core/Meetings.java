@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * through, so that the other ranks fail too and all remain in step.
  *
  * <pre>
- * mark: | hash of the call (21) | fingerprint (8) | failed | lent | inline |
+ * mark: | hash of the call (20) | fingerprint (8) | alone | failed | lent | inline |
  * </pre>
  */
 final class Meetings extends Node {
@@ -22,7 +22,11 @@ final class Meetings extends Node {
   private static final int LENT = 2;
 
   private static final int FAILED = 4;
-  private static final int FINGERPRINT_SHIFT = 3;
+
+  /** The cell holds one part, which is not the first. */
+  private static final int ALONE = 8;
+
+  private static final int FINGERPRINT_SHIFT = 4;
   private static final int CALL_SHIFT = FINGERPRINT_SHIFT + Byte.SIZE;
 
   // From these sizes on, a last meeting costs less than a copy.
@@ -98,21 +102,27 @@ final class Meetings extends Node {
   }
 
   /**
+   * Shows a place in the cell itself, if it fits and the others can find its parts there.
+   *
    * @param start how far the place lies from part 0 of its area
+   */
+  boolean tryShowInline(Place place, long start, boolean isOnePart) {
+    if (place.bytes > board.inlineBytes || (start != 0 && !isOnePart)) {
+      return false;
+    }
+    long cell = board.begin(null);
+    ownOrigin = cell - start;
+    place.read(0, cell, place.bytes);
+    arrive(start == 0 ? INLINE : INLINE | ALONE);
+    return true;
+  }
+
+  /**
+   * Shows a place by its address, or that of a copy.
+   *
    * @param mayLend whether it stays unchanged until the next meeting
    */
   void show(Place place, long start, long holeStart, long holeEnd, boolean mayLend) {
-    if (start == 0 && place.bytes <= board.inlineBytes) {
-      ownOrigin = board.begin(null);
-      place.read(0, ownOrigin, place.bytes);
-      arrive(INLINE);
-    } else {
-      showByAddress(place, start, holeStart, holeEnd, mayLend);
-    }
-  }
-
-  private void showByAddress(
-      Place place, long start, long holeStart, long holeEnd, boolean mayLend) {
     long lendFrom = engine.waiting.isCrowded() ? LEND_FROM_IF_CROWDED : LEND_FROM;
     long exported =
         mayLend && place.address != 0 && place.bytes >= lendFrom
@@ -144,9 +154,11 @@ final class Meetings extends Node {
       return ownOrigin + start;
     }
     long data = board.dataOf(owner);
-    return (board.markOf(owner) & INLINE) != 0
-        ? data + start
-        : board.resolve(owner, Memory.getLong(data) + start);
+    long mark = board.markOf(owner);
+    if ((mark & INLINE) != 0) {
+      return (mark & ALONE) != 0 ? data : data + start;
+    }
+    return board.resolve(owner, Memory.getLong(data) + start);
   }
 
   private boolean allAreThere() {
@@ -156,7 +168,9 @@ final class Meetings extends Node {
         return false;
       }
       flags |= (int) mark;
-      if ((((int) mark ^ signature) & ~(INLINE | LENT)) != 0 && odd < 0 && isAtOdds((int) mark)) {
+      if ((((int) mark ^ signature) & ~(INLINE | ALONE | LENT)) != 0
+          && odd < 0
+          && isAtOdds((int) mark)) {
         odd = seen;
       }
     }

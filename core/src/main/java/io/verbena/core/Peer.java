@@ -135,6 +135,35 @@ final class Peer extends Node {
     return length;
   }
 
+  /** The fast path of a collective's send. */
+  boolean trySend(long envelope, Place data) {
+    long frame =
+        data.bytes > wholeLimit || !backlog.isEmpty()
+            ? Link.FULL
+            : link.claim(Frames.HEADER + (int) data.bytes);
+    if (frame == Link.FULL) {
+      return false;
+    }
+    data.read(0, frame + Frames.HEADER, data.bytes);
+    Memory.putLong(frame, envelope);
+    link.commit();
+    link.flush(false);
+    return true;
+  }
+
+  /** The fast path of a collective's receive, whose message must fill the place. */
+  boolean tryReceive(long envelope, Place buffer) {
+    long frame = buffer.bytes > eagerFragment ? 0 : link.peek();
+    if (frame == 0
+        || Memory.getLong(frame) != envelope
+        || link.peekedBytes() != Frames.HEADER + buffer.bytes) {
+      return false;
+    }
+    buffer.write(0, frame + Frames.HEADER, buffer.bytes);
+    link.consume();
+    return true;
+  }
+
   void submit(Send send) {
     if (backlog.isEmpty() && send.open(this)) {
       link.flush(send.outlivesCall);

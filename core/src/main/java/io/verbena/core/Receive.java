@@ -32,6 +32,9 @@ final class Receive extends Transfer implements Link.Completion {
   /** The source as the program wrote it; in a collective, the index of its step. */
   int named;
 
+  /** Whether the sender has enough to do, and is not asked to copy half. */
+  boolean takesAll;
+
   /** If set, it takes a message of any length that has exactly its fingerprint. */
   @Nullable Room room;
 
@@ -217,7 +220,7 @@ final class Receive extends Transfer implements Link.Completion {
       key = peer.expose(address, length, segment(), Transport.Use.SINK);
     }
     boolean reachable = mapped != 0 || (address != 0 && peer.link.canGet(remoteKey, key));
-    boolean shared = key != Transport.NO_KEY && length >= peer.sharedCopyFrom;
+    boolean shared = key != Transport.NO_KEY && length >= peer.sharedCopyFrom && !takesAll;
     takenBytes = !reachable ? 0 : shared ? ownHalf(peer) : length;
     // The lower rank always copies the front, so data that goes back and forth keeps its cache.
     long takenFrom = engine.rank < peer.rank ? 0 : length - takenBytes;

@@ -169,18 +169,21 @@ final class SpanCollective extends Collective {
 
   /** Finds one of this rank's own slices. */
   private Place find(Slice slice, Place place) {
-    Area area = slice.area();
+    return find(slice.area(), slice.first(), slice.end(), place);
+  }
+
+  private Place find(Area area, int first, int end, Place place) {
     if (area == Area.DATA) {
-      return data.locate(slice.first(), slice.end(), place);
+      return data.locate(first, end, place);
     }
     if (area == Area.RESULT || (area == Area.WORK && worksInResult)) {
       return fillsInOrder
           ? result.locateBytes(fittedBytes, result.bytes() - fittedBytes, place)
-          : result.locate(slice.first(), slice.end(), place);
+          : result.locate(first, end, place);
     }
-    long start = model.cut.start(slice.first());
+    long start = model.cut.start(first);
     return place.set(
-        work + (area == Area.SPARE ? workBytes : 0) + start, model.cut.start(slice.end()) - start);
+        work + (area == Area.SPARE ? workBytes : 0) + start, model.cut.start(end) - start);
   }
 
   /** Finds a slice to read, which may be a peer's. */
@@ -192,19 +195,43 @@ final class SpanCollective extends Collective {
     return place.set(requireNonNull(meetings).addressOf(slice.owner(), start), bytes);
   }
 
-  @Override
-  int locate(Transfer transfer, Slice slice) {
+  /** Sets {@link #from} to the bytes of a message, and gives their fingerprint. */
+  private int findMessage(Slice slice) {
     if (slice.isEmpty()) {
-      transfer.over(0, 0);
+      from.set(0, 0);
       return Checks.UNTYPED;
     }
-    find(slice, from).pointAt(transfer);
+    return sideOf(slice.area()).fingerprintOf(slice.first(), find(slice, from).bytes);
+  }
+
+  @Override
+  boolean trySend(Step step) {
+    long envelope = envelopeTo(step.peer(), findMessage(step.from()));
+    return party().roster().peer(step.peer()).trySend(envelope, from);
+  }
+
+  @Override
+  boolean tryReceive(Step step) {
+    long envelope = envelopeTo(party().team().rank(), findMessage(step.to()));
+    return party().roster().peer(step.peer()).tryReceive(envelope, from);
+  }
+
+  @Override
+  int locate(Transfer transfer, Slice slice) {
+    int fingerprint = findMessage(slice);
+    from.pointAt(transfer);
+    if (transfer instanceof Receive receive) {
+      receive.takesAll =
+          engine.waiting.isCrowded()
+              || !(binding.kind == Kind.GATHER
+                  || binding.kind == Kind.GATHER_V
+                  || binding.kind == Kind.BROADCAST);
+    }
     if (binding.kind == Kind.ALL_TO_ALL_IN_PLACE
         && transfer instanceof Send send
         && from.span != null) {
       send.copyInto(engine.pool.take(from.bytes));
     }
-    int fingerprint = sideOf(slice.area()).fingerprintOf(slice.first(), from.bytes);
     // Only a span can tell if a shorter message of mixed elements fits.
     return fillsInOrder
             && transfer instanceof Receive
@@ -289,12 +316,19 @@ final class SpanCollective extends Collective {
       own.showNothing();
       return;
     }
+    // A hole at either end is simply left off.
+    boolean holed = !hole.isEmpty();
+    int first = holed && hole.first() == shown.first() ? hole.end() : shown.first();
+    int end = holed && hole.end() == shown.end() ? hole.first() : shown.end();
+    holed &= first == shown.first() && end == shown.end();
     Cut cut = sideOf(shown.area()).cut;
-    long start = cut.start(shown.first());
-    find(shown, from);
-    long holeStart = hole.isEmpty() ? from.bytes : cut.start(hole.first()) - start;
-    long holeEnd = hole.isEmpty() ? from.bytes : cut.start(hole.end()) - start;
-    own.show(from, start, holeStart, holeEnd, !(binding.isInPlace && shown.area() == Area.DATA));
+    long start = cut.start(first);
+    find(shown.area(), first, Math.max(first, end), from);
+    long holeStart = holed ? cut.start(hole.first()) - start : from.bytes;
+    long holeEnd = holed ? cut.start(hole.end()) - start : from.bytes;
+    if (!own.tryShowInline(from, start, end - first == 1)) {
+      own.show(from, start, holeStart, holeEnd, !(binding.isInPlace && shown.area() == Area.DATA));
+    }
   }
 
   @Override
