@@ -20,7 +20,7 @@ final class Contexts {
   /** Each communicator takes two: its messages, and one more, its collectives. */
   private static final int END = 1 << 16;
 
-  static final int MAX_COMMUNICATORS = END / 2 - 2;
+  static final int MAX_COMMUNICATORS = END / 2 - 3;
 
   /** An id rests while so many are given out, in case a message that nobody wants is on its way. */
   private static final int REST = 64;
