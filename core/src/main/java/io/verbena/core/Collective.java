@@ -102,6 +102,10 @@ abstract class Collective extends Operation implements Operation.Owner {
     return party;
   }
 
+  final int tag() {
+    return tag;
+  }
+
   /** Makes it run among other ranks than its communicator's. */
   final void among(Party others) {
     party = others;

@@ -68,18 +68,20 @@ final class Meetings extends Node {
     this.board = board;
   }
 
-  static int signature(long call, long bytes, int fingerprint) {
-    int hash =
-        (int) (((call * 0x9e3779b97f4a7c15L + bytes) * 0xbf58476d1ce4e5b9L) >>> Integer.SIZE);
+  /**
+   * @param tag the call's place in the order, in case ranks have disagreed on one without a meeting
+   */
+  static int signature(long call, long bytes, int fingerprint, int tag) {
+    int hash = (int) ((((call + ((long) tag << Short.SIZE)) * 0x9e3779b97f4a7c15L + bytes) * 0xbf58476d1ce4e5b9L) >>> Integer.SIZE);
     return (hash & (-1 << CALL_SHIFT)) | ((fingerprint & 0xff) << FINGERPRINT_SHIFT);
   }
 
-  void enter(Binding binding, CollectiveCall made) {
+  void enter(Binding binding, CollectiveCall made, int tag) {
     call = CallNote.of(binding.kind, made.op, made.root);
     bytes = binding.bytes;
     int fingerprint =
         bytes <= 0 ? 0 : (binding.result.isUsed() ? binding.result : binding.data).fingerprint;
-    signature = signature(call, bytes, fingerprint);
+    signature = signature(call, bytes, fingerprint, tag);
     flags = 0;
     odd = -1;
     isLeaving = false;
@@ -234,6 +236,9 @@ final class Meetings extends Node {
     if (theirCall != call) {
       return new Fault(
           ErrorKind.MISMATCH, "rank " + odd + " is in " + CallNote.describe(theirCall));
+    }
+    if (theirBytes == bytes && (mark ^ signature) >>> CALL_SHIFT != 0) {
+      return new Fault(ErrorKind.MISMATCH, "rank " + odd + " is at another call: the ranks have disagreed on an earlier one");
     }
     return new Fault(
         theirBytes == bytes ? ErrorKind.TYPE : ErrorKind.COUNT,

@@ -81,7 +81,7 @@ final class QuickMeeting {
   }
 
   private boolean meet(long call, long bytes, int fingerprint, int flags) {
-    int mark = Meetings.signature(call, bytes, fingerprint) | flags;
+    int mark = Meetings.signature(call, bytes, fingerprint, context.peekTag()) | flags;
     board.arrive(mark, call, bytes);
     int looks = board.patience();
     for (int rank = 0; rank < board.size; rank++) {

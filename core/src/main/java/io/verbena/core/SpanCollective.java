@@ -158,7 +158,7 @@ final class SpanCollective extends Collective {
   void begin() {
     if (meets) {
       meetings = meetings != null ? meetings : new Meetings(this, engine.boards.of(on));
-      meetings.enter(binding, call);
+      meetings.enter(binding, call, tag());
     }
     super.begin();
   }
