@@ -25,6 +25,11 @@ final class Header {
     return (int) header & (NOTE - 1);
   }
 
+  /** With its header, in whole words. */
+  static int messageBytes(int length) {
+    return (BYTES + length + Long.BYTES - 1) & -Long.BYTES;
+  }
+
   static boolean isNote(long header) {
     return (header & NOTE) != 0;
   }

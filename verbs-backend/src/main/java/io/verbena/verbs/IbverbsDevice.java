@@ -33,10 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Device} of libibverbs. */
 final class IbverbsDevice implements Device {
-  /** 4.096 µs × 2^16 for each of eight tries: a dead peer shows after about two seconds. */
+  /** 4.096 µs × 2^16 for each of seven tries: a dead peer shows after about two seconds. */
   private static final int ACK_TIMEOUT = 16;
 
-  private static final int RETRIES = 7;
+  /** Soft-RoCE takes the usual 7 to mean for ever. */
+  private static final int RETRIES = 6;
 
   /** A peer that has no receive posted is only slow, so it is asked again for ever. */
   private static final int ENDLESS_RETRIES = 7;

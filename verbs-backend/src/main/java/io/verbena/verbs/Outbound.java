@@ -40,7 +40,7 @@ final class Outbound {
 
   /** Room for a frame, or zero. */
   long claim(int bytes) {
-    long message = queue.reserve((Header.BYTES + bytes + Long.BYTES - 1) & -Long.BYTES);
+    long message = queue.reserve(Header.messageBytes(bytes));
     claimed = message;
     claimedBytes = bytes;
     return message == 0 ? 0 : message + Header.BYTES;
@@ -50,15 +50,17 @@ final class Outbound {
     int bytes = claimedBytes;
     long header = Header.of(bytes, sequence++, credit);
     int slots = Ring.slotsFor(bytes);
+    int opcode = Abi.SEND_WITH_IMMEDIATE;
     if (ring != 0
         && bytes <= Ring.MOST_FRAME_BYTES
         && (char) (written - credited) + slots <= Ring.SLOTS) {
-      queue.write(claimed, Ring.seal(claimed, header), Ring.at(ring, written), ringKey);
+      opcode = Abi.WRITE;
+      header |= Ring.checkOf(claimed, header);
+      queue.aim(Ring.at(ring, written), ringKey);
       written = (char) (written + slots);
-    } else {
-      Memory.putLong(claimed, header);
-      queue.send(claimed, Header.BYTES + bytes);
     }
+    Memory.putLong(claimed, header);
+    queue.appendMessage(opcode, claimed, Header.messageBytes(bytes));
   }
 
   /** Gives false if the link is full. A note always wakes the peer. */
@@ -70,7 +72,7 @@ final class Outbound {
     Memory.putLong(message, Header.of(NOTE_BYTES, sequence++, credit) | Header.NOTE);
     Memory.putLong(message + Header.BYTES, (long) key << 32 | kind);
     Memory.putLong(message + Header.BYTES + Long.BYTES, address);
-    queue.send(message, Header.BYTES + NOTE_BYTES);
+    queue.appendMessage(Abi.SEND_WITH_IMMEDIATE, message, Header.BYTES + NOTE_BYTES);
     return true;
   }
 

@@ -33,31 +33,30 @@ record Ring(long address, int remoteKey) {
     return ring + (position & (SLOTS - 1L)) * SLOT;
   }
 
-  /** Stores the header with its check, and gives how many bytes must be written. */
-  static int seal(long message, long header) {
-    Memory.putLong(message, header | checkOf(message, header));
-    return Header.BYTES + padded(header);
-  }
-
   static boolean isWhole(long message, long header) {
     return (header & ~UNCHECKED) == checkOf(message, header & UNCHECKED);
   }
 
-  private static long checkOf(long message, long header) {
+  /**
+   * The bits to add to a header that has no check yet. The loops here run on addresses, so that the
+   * JIT does not wrap their two or three turns in unrolled copies.
+   */
+  static long checkOf(long message, long header) {
     int ones = Long.bitCount(header);
-    for (int offset = padded(header); offset > 0; offset -= Long.BYTES) {
-      ones += Long.bitCount(Memory.getLong(message + offset));
+    for (long word = lastWordOf(message, header); word != message; word -= Long.BYTES) {
+      ones += Long.bitCount(Memory.getLong(word));
     }
     return (long) ~ones << Header.CHECK_SHIFT;
   }
 
   static void erase(long message, long header) {
-    for (int offset = padded(header); offset >= 0; offset -= Long.BYTES) {
-      Memory.putLong(message + offset, 0);
+    long before = message - Long.BYTES;
+    for (long word = lastWordOf(message, header); word != before; word -= Long.BYTES) {
+      Memory.putLong(word, 0);
     }
   }
 
-  private static int padded(long header) {
-    return (Header.length(header) + Long.BYTES - 1) & -Long.BYTES;
+  private static long lastWordOf(long message, long header) {
+    return message + Header.messageBytes(Header.length(header)) - Long.BYTES;
   }
 }

@@ -69,7 +69,7 @@ final class SendQueue {
     return built - retired < depth && chain.hasRoom();
   }
 
-  /** Room for a message of so many bytes, in whole words, or zero. A send or write must follow. */
+  /** Room for a message of so many bytes, in whole words, or zero. It must then be appended. */
   long reserve(int bytes) {
     if (!hasRoom()) {
       chain.post();
@@ -90,19 +90,17 @@ final class SendQueue {
     return buffer.address;
   }
 
-  void send(long message, int bytes) {
-    appendMessage(Abi.SEND_WITH_IMMEDIATE, message, bytes);
-  }
-
-  void write(long message, int bytes, long remote, int remoteKey) {
+  /** Makes the reserved message a write to that place. */
+  void aim(long remote, int remoteKey) {
     Requests.setRemote(reserved, remote, remoteKey);
-    appendMessage(Abi.WRITE, message, bytes);
   }
 
-  private void appendMessage(int opcode, long message, int bytes) {
+  /** It does not call {@link #append}, as one level more would be too deep to inline. */
+  void appendMessage(int opcode, long message, int bytes) {
     Buffer buffer = reservedBuffer;
     Requests.setLocal(reserved, message, bytes, buffer == null ? 0 : hold(buffer));
-    append(reserved, opcode, buffer == null ? Abi.INLINE : 0, bytes);
+    Requests.describe(reserved, nextId(), opcode, buffer == null ? Abi.INLINE : 0);
+    chain.append(bytes);
   }
 
   private int hold(Buffer buffer) {
@@ -120,8 +118,12 @@ final class SendQueue {
     isAwaited = true;
   }
 
-  private void append(long request, int opcode, int flags, int bytes) {
-    Requests.describe(request, Requests.id(Requests.SENT, peer, ++built), opcode, flags);
+  private long nextId() {
+    return Requests.id(Requests.SENT, peer, ++built);
+  }
+
+  private void append(long request, int opcode, int bytes) {
+    Requests.describe(request, nextId(), opcode, 0);
     chain.append(bytes);
   }
 
@@ -177,7 +179,7 @@ final class SendQueue {
       waiting.poll();
       awaitNextRequest(transfer);
     }
-    append(request, transfer.opcode, 0, bytes);
+    append(request, transfer.opcode, bytes);
   }
 
   private boolean appendAtomic(Transfer transfer) {
@@ -192,7 +194,7 @@ final class SendQueue {
         request, transfer.remote, transfer.remoteKey, transfer.operand, transfer.swap);
     waiting.poll();
     awaitNextRequest(transfer);
-    append(request, transfer.opcode, 0, Long.BYTES);
+    append(request, transfer.opcode, Long.BYTES);
     return true;
   }
 

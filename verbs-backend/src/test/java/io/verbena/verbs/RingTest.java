@@ -24,7 +24,8 @@ class RingTest {
       MemorySegment sent = arena.allocate(2 * Long.BYTES, Long.BYTES);
       MemorySegment slot = arena.allocate(2 * Long.BYTES, Long.BYTES);
       sent.asSlice(Header.BYTES).copyFrom(MemorySegment.ofArray(payload));
-      Ring.seal(sent.address(), Header.of(Long.BYTES, (char) (seed * 4099), (char) (seed * 771)));
+      long header = Header.of(Long.BYTES, (char) (seed * 4099), (char) (seed * 771));
+      Memory.putLong(sent.address(), header | Ring.checkOf(sent.address(), header));
       for (int landed = 0; landed < 1 << 16; landed++) {
         for (int i = 0; i < 16; i++) {
           slot.set(JAVA_BYTE, i, (landed >> i & 1) == 0 ? 0 : sent.get(JAVA_BYTE, i));
