@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.openucx.jucx.UcxException;
 import org.openucx.jucx.ucp.UcpContext;
 import org.openucx.jucx.ucp.UcpParams;
@@ -17,6 +18,10 @@ import org.openucx.jucx.ucp.UcpParams;
 final class Context implements AutoCloseable {
   /** One transport on one device. */
   record Resource(String transport, String device) {
+    @Nullable Medium medium() {
+      return Medium.of(transport);
+    }
+
     @Override
     public String toString() {
       return transport + "/" + device;
@@ -41,16 +46,12 @@ final class Context implements AutoCloseable {
       String[] names = line.substring(line.lastIndexOf(' ') + 1).split("/", 2);
       if (line.contains(" resource ") && names.length == 2) {
         resources.add(new Resource(names[0], names[1]));
-        Medium medium = Medium.of(names[0]);
+        Medium medium = resources.getLast().medium();
         if (medium != null) {
           media.add(medium);
         }
       }
     }
-  }
-
-  static String version() {
-    return Native.string(Native.call(Ucp.GET_VERSION, 0));
   }
 
   static String remedy() {

@@ -10,9 +10,6 @@ import java.util.List;
  * its libraries load, before any of its functions can be called.
  */
 final class Environment {
-  /** With their usual lengths, UCX's queues for one device lock more than this. */
-  static final long ROOMY_LOCK_LIMIT = 256 << 20;
-
   /** These override the user's. */
   private static final List<String> FOR_SAFETY =
       List.of(
@@ -39,7 +36,16 @@ final class Environment {
           "WARN_UNUSED_ENV_VARS=n",
           "LOG_FILE=stderr",
           "KEEPALIVE_INTERVAL=500ms",
-          "TCP_TX_SEG_SIZE=65k",
+          "RC_TIMEOUT=250ms",
+          // Soft-RoCE takes UCX's 7 to mean for ever.
+          "RC_RETRY_COUNT=6",
+          // Memory comes registered, so UCX must not copy it to save that cost.
+          "IB_MEM_REG_OVERHEAD=200ns",
+          "IB_MEM_REG_GROWTH=0",
+          // UCX's own rendezvous is not used. While it is on, an endpoint that reports a dead peer
+          // shuns every zero-copy transport that cannot revoke a key.
+          "RNDV_THRESH=inf",
+          "TCP_TX_SEG_SIZE=" + Medium.TCP_SEGMENT,
           "TCP_RX_SEG_SIZE=256k");
 
   private static final List<String> SHORT_QUEUES =
@@ -62,7 +68,7 @@ final class Environment {
     List<String> devices = new ArrayList<>(Machine.activePorts());
     devices.add("lo");
     set(List.of("NET_DEVICES=" + String.join(",", devices)), false);
-    if (Machine.lockLimit() < ROOMY_LOCK_LIMIT) {
+    if (Machine.lockLimit() < LockedMemory.ROOMY) {
       set(SHORT_QUEUES, false);
     }
   }

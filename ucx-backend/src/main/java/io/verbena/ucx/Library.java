@@ -14,6 +14,7 @@ import org.openucx.jucx.NativeLibs;
 /** The system's UCX and jucx's glue to it, loaded once for a process. Any thread may call. */
 final class Library {
   private static final String UCP = "libucp.so.0";
+  private static final int OLDEST_MINOR_VERSION = 13;
   private static final @Nullable String OBSTACLE = tryToLoad();
 
   private Library() {}
@@ -29,6 +30,11 @@ final class Library {
     }
   }
 
+  /** Such as 1.13.1. */
+  static String version() {
+    return Native.string(Native.call(function("ucp_get_version_string"), 0));
+  }
+
   static MemorySegment function(String name) {
     return open().findOrThrow(name);
   }
@@ -41,7 +47,10 @@ final class Library {
   private static @Nullable String tryToLoad() {
     try {
       Environment.prepare();
-      open();
+      String version = version();
+      if (Integer.parseInt(version.split("\\.", -1)[1]) < OLDEST_MINOR_VERSION) {
+        return "UCX " + version + " is too old. Put 1.13 or later on LD_LIBRARY_PATH";
+      }
       NativeLibs.load();
       removeUnpackedGlue();
       return null;
@@ -52,8 +61,7 @@ final class Library {
     } catch (LinkageError e) {
       return "jucx cannot be loaded ("
           + e.getMessage()
-          + "). It needs its jar on the class path, x86-64, and a java.io.tmpdir from which"
-          + " libraries may be loaded";
+          + "). It needs x86-64, and a java.io.tmpdir from which libraries may be loaded";
     } catch (IOException e) {
       return "UCX cannot be set up: " + e;
     }

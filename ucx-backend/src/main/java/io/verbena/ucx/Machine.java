@@ -42,6 +42,11 @@ final class Machine {
     return exempt || limit.equals("unlimited") ? UNLIMITED : Long.parseLong(limit);
   }
 
+  /** How much of that it has registered. */
+  static long lockedBytes() throws IOException {
+    return Long.parseLong(field("status", "VmPin:")) << 10;
+  }
+
   private static String field(String file, String label) throws IOException {
     for (String line : Files.readAllLines(Path.of("/proc/self", file))) {
       if (line.startsWith(label)) {

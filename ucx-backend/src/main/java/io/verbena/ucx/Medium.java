@@ -3,18 +3,24 @@ package io.verbena.ucx;
 import io.verbena.spi.Transport.Thresholds;
 import org.jspecify.annotations.Nullable;
 
-/** The classes of UCX's transports, each with the sizes that suit it. */
+/**
+ * The classes of UCX's transports, each with the sizes that suit it. A rank takes its thresholds
+ * from the first that it has.
+ */
 enum Medium {
-  /** Its sizes follow UCX's own segments and switch-over points: no adapter has been timed. */
-  RDMA(8 << 10, 32 << 10, 16 << 10, Long.MAX_VALUE),
-  SHARED_MEMORY(8 << 10, 64 << 10, 64 << 10, 128 << 10),
-  TCP(64 << 10, 256 << 10, 256 << 10, Long.MAX_VALUE);
+  /** The sizes are not tuned, as no adapter has been timed. */
+  RDMA(Medium.IN_ONE_SEGMENT, 32 << 10, 16 << 10, Long.MAX_VALUE),
+  SHARED_MEMORY(Medium.IN_ONE_SEGMENT, 64 << 10, 24 << 10, 64 << 10),
+  TCP(Medium.TCP_SEGMENT - 64, 256 << 10, 256 << 10, Long.MAX_VALUE);
 
-  /** UCX's segments are this much larger than a power of two, less its own header. */
-  private static final int SLACK = 48;
+  /** UCX's unit of writing, chosen to fill two of the kernel's largest packets. */
+  static final int TCP_SEGMENT = 130_880;
+
+  /** UCX's other segments have 8,256 bytes, which include its own headers. */
+  private static final int IN_ONE_SEGMENT = 8240;
 
   /** One for all, since the two ends of a link must agree even if their devices differ. */
-  private static final int FRAGMENT = Wire.fragment(RDMA.packetBytes);
+  private static final int FRAGMENT = Wire.fragment(IN_ONE_SEGMENT);
 
   /** The most that UCX sends in one piece. */
   final int packetBytes;
@@ -23,8 +29,8 @@ enum Medium {
   private final long exposedEager;
   private final long sharedCopy;
 
-  Medium(int segment, long eager, long exposedEager, long sharedCopy) {
-    packetBytes = segment + SLACK;
+  Medium(int packetBytes, long eager, long exposedEager, long sharedCopy) {
+    this.packetBytes = packetBytes;
     this.eager = eager;
     this.exposedEager = exposedEager;
     this.sharedCopy = sharedCopy;

@@ -73,11 +73,6 @@ final class Regions implements Registry.Device<Regions.Region> {
     registry = new Registry<>(this, heap, settings);
   }
 
-  /** UCX locks memory for its queues as it goes, and cannot do without: leaves it that room. */
-  static long budget(long lockLimit) {
-    return Math.max(lockLimit / 4, lockLimit - Environment.ROOMY_LOCK_LIMIT);
-  }
-
   long expose(long address, long bytes, @Nullable MemorySegment owner, Transport.Use use) {
     Registry.Registration<Region> registration = registry.acquire(address, bytes, owner, use);
     if (registration == null) {

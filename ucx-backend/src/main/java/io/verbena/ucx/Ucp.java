@@ -14,7 +14,6 @@ final class Ucp {
   static final int OK = 0;
   static final int IN_PROGRESS = 1;
 
-  static final MemorySegment GET_VERSION = Library.function("ucp_get_version_string");
   static final MemorySegment PRINT_CONTEXT = Library.function("ucp_context_print_info");
   static final MemorySegment SET_HANDLER = Library.function("ucp_worker_set_am_recv_handler");
   static final MemorySegment ARM = Library.function("ucp_worker_arm");

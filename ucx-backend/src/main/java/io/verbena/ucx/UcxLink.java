@@ -206,7 +206,14 @@ final class UcxLink implements Link, RemoteKeys.Sender {
     return transfers.areUnderWay();
   }
 
-  /** Once the endpoint has failed and is closed: notes which gets and puts have ended. */
+  /** Makes its gets and puts end, without the peer and without reports. */
+  void abort() {
+    endpoint.fail("this rank has halted");
+    keys.close();
+    endpoint.close();
+  }
+
+  /** After an abort, notes which gets and puts have ended. */
   void drain() {
     transfers.advance();
   }

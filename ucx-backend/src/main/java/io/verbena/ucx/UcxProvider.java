@@ -31,11 +31,11 @@ public final class UcxProvider implements Transport.Provider {
     try {
       requireLinux();
       Library.require();
-      facts.add("UCX " + Context.version());
+      facts.add("UCX " + Library.version());
       try (Context context = new Context()) {
         facts.add("transports and devices: " + String.join(", ", names(context)));
         requireFit(context, settings);
-        // Queues are what a low ulimit -l refuses.
+        LockedMemory.budget(context);
         Worker.create(context).close();
       }
       return new Transport.Survey(facts, null);
@@ -84,12 +84,12 @@ public final class UcxProvider implements Transport.Provider {
           "none of " + names(context) + " carries messages between ranks. " + Context.remedy());
     }
     for (Context.Resource resource : context.resources) {
-      if (Medium.of(resource.transport()) == Medium.RDMA
+      if (resource.medium() == Medium.RDMA
           && Machine.isSoftRoce(resource.device())
-          && Context.version().startsWith("1.13.")) {
+          && Library.version().startsWith("1.13.")) {
         throw new IOException(
             "UCX "
-                + Context.version()
+                + Library.version()
                 + " aborts on the Soft-RoCE device "
                 + resource.device()
                 + ". Put UCX 1.22 on LD_LIBRARY_PATH, or leave the device out with"

@@ -55,17 +55,16 @@ final class UcxTransport implements Transport {
     byPeer = new UcxLink[job.size()];
     token = Wire.token(job.secret());
     hasDevice = context.has(Medium.RDMA);
-    long lockLimit = hasDevice ? Machine.lockLimit() : Machine.UNLIMITED;
+    long budget = LockedMemory.budget(context);
     worker = new Worker(context, token, job.size(), heap, this::onFailure);
     inbound = worker.inbound;
-    regions = new Regions(context, worker, heap, settings, Regions.budget(lockLimit));
+    regions = new Regions(context, worker, heap, settings, budget);
     Medium roomiest = hasDevice ? Medium.RDMA : Medium.TCP;
     packets = new Packets(heap, regions, roomiest.packetBytes, hasDevice);
     if (!packets.grow()) {
       regions.close();
       worker.close();
-      throw new IOException(
-          "UCX cannot register buffers. Raise 'ulimit -l' from " + (lockLimit >> 10));
+      throw new IOException("UCX cannot register buffers. Raise 'ulimit -l'");
     }
     address = new Address(Neighbours.identity(), context.media, worker.address());
     address.publish(job);
@@ -260,8 +259,7 @@ final class UcxTransport implements Transport {
     worker.stopListening();
     for (UcxLink link : links) {
       if (link.mayTouchMemory()) {
-        link.endpoint.fail("this rank has halted");
-        link.endpoint.close();
+        link.abort();
       }
     }
     long start = System.nanoTime();

@@ -82,12 +82,8 @@ final class Worker {
     } catch (ReflectiveOperationException e) {
       throw new IOException("the class path has another jucx than 1.18.1", e);
     } catch (UcxException e) {
-      long limit = context.has(Medium.RDMA) ? Machine.lockLimit() : Machine.UNLIMITED;
-      String remedy =
-          limit < Environment.ROOMY_LOCK_LIMIT
-              ? "Raise 'ulimit -l' from " + (limit >> 10)
-              : Context.remedy();
-      throw new IOException("UCX cannot open its queues (" + e.getMessage() + "). " + remedy, e);
+      throw new IOException(
+          "UCX cannot open its queues (" + e.getMessage() + "). " + Context.remedy(), e);
     }
   }
 
