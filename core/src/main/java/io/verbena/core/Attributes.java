@@ -64,9 +64,18 @@ final class Attributes {
     return copies;
   }
 
+  /** Runs every deleter, and then throws what the first has thrown. */
   void deleteAll(Communicator owner) {
+    RuntimeException first = null;
     for (Entry<?> entry : snapshot().reversed()) {
-      set(owner, entry.key(), null);
+      try {
+        set(owner, entry.key(), null);
+      } catch (RuntimeException e) {
+        first = first != null ? first : e;
+      }
+    }
+    if (first != null) {
+      throw first;
     }
   }
 }

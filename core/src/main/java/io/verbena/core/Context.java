@@ -37,6 +37,10 @@ final class Context {
     return started++ & (PERSISTENT_TAGS - 1);
   }
 
+  int peekTag() {
+    return started & (PERSISTENT_TAGS - 1);
+  }
+
   int nextPersistentTag() {
     return PERSISTENT_TAGS | (prepared++ & (PERSISTENT_TAGS - 1));
   }
