@@ -26,6 +26,7 @@
     <module>verbs-backend</module>
     <module>ucx-backend</module>
     <module>collectives</module>
+    <module>objects</module>
     <module>core</module>
     <module>launcher</module>
     <module>bench</module>

@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>verbena-objects</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>verbena-memreg</artifactId>
       <version>${project.version}</version>
     </dependency>

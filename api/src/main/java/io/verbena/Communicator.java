@@ -132,6 +132,12 @@ public interface Communicator extends Collectives, AutoCloseable {
   @Override
   void close();
 
+  /** The operations on whole objects of a class, such as a record. */
+  <T> ObjectChannel<T> objects(Class<T> type);
+
+  /** The same for a generic type. */
+  <T extends @Nullable Object> ObjectChannel<T> objects(ObjectType<T> type);
+
   /** Starts operations and returns at once. */
   Operations<Request> async();
 

@@ -28,6 +28,8 @@ public enum ErrorKind {
   TOPOLOGY,
   /** Ranks disagree on a collective, or it has failed on another rank. */
   MISMATCH,
+  /** An object cannot be encoded, or a message cannot be decoded or may not be. */
+  OBJECT,
   NO_MEMORY,
   /** A peer is gone, or the job was aborted. */
   PEER_LOST,

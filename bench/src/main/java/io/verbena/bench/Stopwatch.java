@@ -62,7 +62,7 @@ final class Stopwatch {
     return result;
   }
 
-  private Measurement measure(Row row, Exercise exercise) {
+  Measurement measure(Row row, Exercise exercise) {
     List<Batch> kept = new ArrayList<>();
     long origin = System.nanoTime();
     double busySeconds = 0;

@@ -14,6 +14,9 @@ final class Checks {
   /** Matches every element type. */
   static final int UNTYPED = Element.BYTE.mask();
 
+  /** The fingerprint of an encoded object, which has two bytes or more. No element has it. */
+  static final int OBJECT = 0;
+
   private Checks() {}
 
   static @Nullable Fault destination(int rank, int tag, int size) {
@@ -95,6 +98,9 @@ final class Checks {
       if (mask == element.mask()) {
         return bytes / element.bytes() + " " + element;
       }
+    }
+    if (mask == OBJECT && bytes > 1) {
+      return "an object of " + bytes + " bytes";
     }
     return bytes + (mask == 0 ? " bytes" : " bytes of mixed elements");
   }

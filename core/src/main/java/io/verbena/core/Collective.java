@@ -53,7 +53,7 @@ abstract class Collective extends Operation implements Operation.Owner {
 
   abstract Plan plan();
 
-  /** Points a transfer at a slice, and gives the fingerprint of its message. */
+  /** Points a transfer at a slice, and gives the fingerprint of its message. A send may fail. */
   abstract int locate(Transfer transfer, Slice slice);
 
   abstract void copy(Step step);
@@ -267,8 +267,10 @@ abstract class Collective extends Operation implements Operation.Owner {
     }
     Send send = sends.get(sendsUsed++);
     aim(send, step.peer(), locate(send, step.from()));
-    sending++;
-    send.launchPrepared();
+    if (fault == null) {
+      sending++;
+      send.launchPrepared();
+    }
   }
 
   private void aim(Send send, int peer, int fingerprint) {

@@ -65,6 +65,10 @@ final class CollectiveCall {
   }
 
   boolean hasRoot() {
+    return hasRoot(kind);
+  }
+
+  static boolean hasRoot(Kind kind) {
     return switch (kind) {
       case BROADCAST, REDUCE, GATHER, GATHER_V, SCATTER, SCATTER_V -> true;
       default -> false;
@@ -77,9 +81,13 @@ final class CollectiveCall {
       text.add("op=" + op);
     }
     if (hasRoot()) {
-      text.add("root=" + (root == Communicator.ROOT ? "ROOT" : Checks.rankName(root)));
+      text.add(describeRoot(root));
     }
     return text.toString();
+  }
+
+  static String describeRoot(int root) {
+    return "root=" + (root == Communicator.ROOT ? "ROOT" : Checks.rankName(root));
   }
 
   CollectiveCall barrier() {

@@ -10,6 +10,8 @@ import io.verbena.ErrorHandler;
 import io.verbena.ErrorKind;
 import io.verbena.Group;
 import io.verbena.MpiException;
+import io.verbena.ObjectChannel;
+import io.verbena.ObjectType;
 import io.verbena.Operations;
 import io.verbena.Pending;
 import io.verbena.PersistentRequest;
@@ -18,6 +20,7 @@ import io.verbena.Similarity;
 import io.verbena.Span;
 import io.verbena.Topology;
 import io.verbena.Window;
+import io.verbena.objects.ObjectFormat;
 import java.lang.foreign.Arena;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -131,6 +134,16 @@ final class CoreCommunicator extends BlockingCollectives {
   @Override
   public Group remoteGroup() {
     return partners.group();
+  }
+
+  @Override
+  public <T> ObjectChannel<T> objects(Class<T> type) {
+    return new CoreObjects<>(this, ObjectFormat.of(type));
+  }
+
+  @Override
+  public <T extends @Nullable Object> ObjectChannel<T> objects(ObjectType<T> type) {
+    return new CoreObjects<>(this, ObjectFormat.of(type));
   }
 
   @Override

@@ -197,7 +197,7 @@ final class Engine {
       code.run();
       return null;
     } catch (Throwable e) {
-      return new Fault(ErrorKind.OP, "the program's function has thrown " + e, e);
+      return Fault.ofFunction(e);
     } finally {
       lock.allowReentry();
     }

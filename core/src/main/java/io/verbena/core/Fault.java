@@ -14,6 +14,15 @@ record Fault(ErrorKind kind, String cause, @Nullable Throwable origin) {
     this(kind, cause, null);
   }
 
+  /** From code that knows of no job. */
+  static Fault of(MpiException plain) {
+    return new Fault(plain.kind(), String.valueOf(plain.getMessage()), plain.getCause());
+  }
+
+  static Fault ofFunction(Throwable thrown) {
+    return new Fault(ErrorKind.OP, "the program's function has thrown " + thrown, thrown);
+  }
+
   MpiException inCall(int rank, String call) {
     return new MpiException(kind, "rank " + rank + ": " + call + callSite() + ": " + cause, origin);
   }

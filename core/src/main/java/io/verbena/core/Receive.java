@@ -35,8 +35,8 @@ final class Receive extends Transfer implements Link.Completion {
   /** Whether the sender has enough to do, and is not asked to copy half. */
   boolean takesAll;
 
-  /** If set, it takes a message of any length that has exactly its fingerprint. */
-  @Nullable Room room;
+  /** If set, it takes an object of any length. */
+  private @Nullable Room room;
 
   /** When it was posted, among the receives of its context. */
   long order;
@@ -83,6 +83,12 @@ final class Receive extends Transfer implements Link.Completion {
     this.tag = tag;
     this.fingerprint = fingerprint;
     return this;
+  }
+
+  /** Until it matches it has room for nothing, not even an empty message. */
+  void expectObject(Room elastic) {
+    room = elastic;
+    over(0, -1);
   }
 
   void claim(Arrival message) {
@@ -161,8 +167,8 @@ final class Receive extends Transfer implements Link.Completion {
     Fault misfit =
         sent == Collective.FAILED && length == 1
             ? Collective.FAILED_ELSEWHERE
-            : room != null && sent == fingerprint
-                ? makeRoom(room)
+            : room != null
+                ? makeRoom(room, sent)
                 : Checks.fit(sent, length, span, fingerprint, bytes);
     if (misfit == null) {
       return true;
@@ -173,7 +179,11 @@ final class Receive extends Transfer implements Link.Completion {
     return false;
   }
 
-  private @Nullable Fault makeRoom(Room elastic) {
+  private @Nullable Fault makeRoom(Room elastic, int sent) {
+    if (length == 0 || (sent != fingerprint && sent != Checks.UNTYPED)) {
+      String found = Checks.amount(sent, length);
+      return new Fault(ErrorKind.TYPE, "the message has " + found + ", but an object is expected");
+    }
     try {
       over(elastic.take(this, length), 0, length);
       return null;

@@ -53,6 +53,12 @@ final class Send extends Transfer implements Link.Completion {
     return this;
   }
 
+  /** Marks the data that it was defined with as an encoded object. */
+  Send asObject() {
+    envelope = Frames.envelope(Frames.context(envelope), Frames.tag(envelope), Checks.OBJECT);
+    return this;
+  }
+
   /** The destination is a rank of the job. */
   Send aim(int destination, long envelope) {
     this.destination = destination;
@@ -83,7 +89,11 @@ final class Send extends Transfer implements Link.Completion {
 
   @Override
   String describe() {
-    return "send(destination=" + Checks.rankName(named) + ", tag=" + Frames.tag(envelope) + ")";
+    return describe(named, Frames.tag(envelope));
+  }
+
+  static String describe(int destination, int tag) {
+    return "send(destination=" + Checks.rankName(destination) + ", tag=" + tag + ")";
   }
 
   @Override

@@ -41,6 +41,8 @@ final class Suite {
           BarrierCases.class,
           BroadcastCases.class,
           AllReduceCases.class,
+          ObjectCases.class,
+          ObjectCollectiveCases.class,
           WindowCases.class,
           DynamicWindowCases.class,
           PutAndGetCases.class,

@@ -1,0 +1,122 @@
+package io.verbena.objects;
+
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.Codec;
+import io.verbena.MpiException;
+import io.verbena.ObjectType;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns objects of one type into bytes and back. Immutable; any thread may call.
+ *
+ * @param <T> the type
+ */
+public final class ObjectFormat<T extends @Nullable Object> {
+  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
+  private record Schema(Declared declared, Map<String, Class<?>> reach) {
+    Schema(Type type) {
+      this(Declared.of(type), Reach.of(type));
+    }
+  }
+
+  /** By the class itself, or by the subclass of {@link ObjectType} that names the type. */
+  private static final ClassValue<Schema> SCHEMAS =
+      new ClassValue<>() {
+        @Override
+        protected Schema computeValue(Class<?> key) {
+          return key.getGenericSuperclass() instanceof ParameterizedType parent
+                  && parent.getRawType() == ObjectType.class
+              ? new Schema(parent.getActualTypeArguments()[0])
+              : new Schema(key);
+        }
+      };
+
+  private final Declared declared;
+  private final ClassFilter filter;
+  private final List<Custom<?>> customs;
+
+  private ObjectFormat(Declared declared, ClassFilter filter, List<Custom<?>> customs) {
+    this.declared = declared;
+    this.filter = filter;
+    this.customs = customs;
+  }
+
+  public static <T> ObjectFormat<T> of(Class<T> type) {
+    return byKey(type);
+  }
+
+  public static <T extends @Nullable Object> ObjectFormat<T> of(ObjectType<T> type) {
+    return byKey(type.getClass());
+  }
+
+  private static <T extends @Nullable Object> ObjectFormat<T> byKey(Class<?> key) {
+    Schema schema = SCHEMAS.get(key);
+    return new ObjectFormat<>(schema.declared, ClassFilter.of(schema.reach, key), List.of());
+  }
+
+  /** Of several codecs that fit an object, the last one given is used. */
+  public <U> ObjectFormat<T> with(Class<U> type, Codec<U> codec) {
+    List<Custom<?>> more = new ArrayList<>(customs);
+    more.addFirst(new Custom<>(type, requireNonNull(codec, "codec")));
+    return new ObjectFormat<>(declared, filter.allowing(Map.of(type.getName(), type)), more);
+  }
+
+  public ObjectFormat<T> allowing(Class<?>... classes) {
+    ClassFilter wider = filter;
+    for (Class<?> type : classes) {
+      wider = wider.allowing(SCHEMAS.get(type).reach);
+    }
+    return new ObjectFormat<>(declared, wider, customs);
+  }
+
+  public ObjectFormat<T> allowing(Predicate<String> classNames) {
+    return new ObjectFormat<>(declared, filter.allowing(requireNonNull(classNames)), customs);
+  }
+
+  /** Memory that the collector frees, so it outlasts its job and no request can leak it. */
+  public static MemorySegment allocate(long bytes) {
+    return bytes <= LONGEST_ARRAY
+        ? MemorySegment.ofArray(new byte[(int) bytes])
+        : Arena.ofAuto().allocate(bytes);
+  }
+
+  /**
+   * Gives two bytes or more, in memory that the collector frees.
+   *
+   * @throws MpiException whatever goes wrong, with the class and field at fault
+   */
+  public MemorySegment encode(@Nullable T value) {
+    try {
+      return Descent.run(depth -> new Encoder(customs, depth).encode(value), "encoding");
+    } catch (Refusal refusal) {
+      String what = value == null ? "null" : "a " + value.getClass().getTypeName();
+      throw refusal.whileTrying("encode " + what);
+    }
+  }
+
+  /**
+   * Gives a new object at each call.
+   *
+   * @throws MpiException whatever goes wrong
+   */
+  @SuppressWarnings({"unchecked", "NullAway"}) // The decoder checks it. Null comes if it was sent.
+  public T decode(MemorySegment message) {
+    try {
+      return (T)
+          Descent.run(
+              depth -> new Decoder(message, filter, customs, depth).decode(declared), "decoding");
+    } catch (Refusal refusal) {
+      throw refusal.whileTrying("decode the message");
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Objects as bytes. {@link io.verbena.objects.ObjectFormat} is the way in. */
+@NullMarked
+package io.verbena.objects;
+
+import org.jspecify.annotations.NullMarked;
