@@ -44,9 +44,7 @@ public interface ObjectChannel<T extends @Nullable Object> {
     send(value, destination, tag, SendMode.STANDARD);
   }
 
-  default void send(T value, int destination, int tag, SendMode mode) {
-    async().send(value, destination, tag, mode).await();
-  }
+  void send(T value, int destination, int tag, SendMode mode);
 
   /** Receives an object of any size. From {@link Communicator#NULL_RANK} it is null. */
   default T receive(int source, int tag) {

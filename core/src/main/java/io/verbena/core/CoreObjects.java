@@ -11,7 +11,9 @@ import io.verbena.Request;
 import io.verbena.SendMode;
 import io.verbena.Span;
 import io.verbena.collectives.Kind;
+import io.verbena.objects.MessageMemory;
 import io.verbena.objects.ObjectFormat;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
@@ -48,6 +50,37 @@ final class CoreObjects<T extends @Nullable Object> implements ObjectChannel<T> 
   }
 
   @Override
+  public void send(T value, int destination, int tag, SendMode mode) {
+    MemorySegment message = encodeToSend(value, destination, tag);
+    startSend(message, destination, tag, mode).await();
+    MessageMemory.give(message);
+  }
+
+  private MemorySegment encodeToSend(T value, int destination, int tag) {
+    try {
+      return format.encode(value);
+    } catch (MpiException e) {
+      throw on.refuse(Fault.of(e), Send.describe(destination, tag));
+    }
+  }
+
+  private Send startSend(MemorySegment message, int destination, int tag, SendMode mode) {
+    Span data = Span.of(message);
+    on.lock.enter();
+    try {
+      Send send = new Send(on.engine).define(on, data, destination, tag, mode).asObject();
+      send.outlivesCall = true;
+      send.launch();
+      on.engine.afterSend(data.bytes());
+      return send;
+    } catch (HandledException e) {
+      throw e.handledOutside(on.lock);
+    } finally {
+      on.lock.exit();
+    }
+  }
+
+  @Override
   public T sendReceive(T value, int destination, int sendTag, int source, int tag) {
     ObjectReceive<T> exchange = new ObjectReceive<>(on, format, source, tag);
     exchange.alsoSend(destination, sendTag);
@@ -79,24 +112,7 @@ final class CoreObjects<T extends @Nullable Object> implements ObjectChannel<T> 
   private final class Async implements ObjectOperations<T> {
     @Override
     public Request send(T value, int destination, int tag, SendMode mode) {
-      Span data;
-      try {
-        data = Span.of(format.encode(value));
-      } catch (MpiException e) {
-        throw on.refuse(Fault.of(e), Send.describe(destination, tag));
-      }
-      on.lock.enter();
-      try {
-        Send send = new Send(on.engine).define(on, data, destination, tag, mode).asObject();
-        send.outlivesCall = true;
-        send.launch();
-        on.engine.afterSend(data.bytes());
-        return send;
-      } catch (HandledException e) {
-        throw e.handledOutside(on.lock);
-      } finally {
-        on.lock.exit();
-      }
+      return startSend(encodeToSend(value, destination, tag), destination, tag, mode);
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.verbena.collectives.Kind;
 import io.verbena.collectives.Plan;
 import io.verbena.collectives.Slice;
 import io.verbena.collectives.Step;
+import io.verbena.objects.MessageMemory;
 import io.verbena.objects.ObjectFormat;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -172,7 +173,7 @@ final class ObjectCollective<T extends @Nullable Object, R extends @Nullable Obj
 
   @Override
   public Span take(Receive receive, long bytes) {
-    MemorySegment message = ObjectFormat.allocate(bytes);
+    MemorySegment message = MessageMemory.take(bytes);
     put(plan().steps().get(receive.named).to(), new ObjectPart<>(format, message));
     return Span.of(message);
   }

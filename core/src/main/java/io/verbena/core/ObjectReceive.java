@@ -8,6 +8,7 @@ import io.verbena.Pending;
 import io.verbena.SendMode;
 import io.verbena.Span;
 import io.verbena.Status;
+import io.verbena.objects.MessageMemory;
 import io.verbena.objects.ObjectFormat;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ final class ObjectReceive<T extends @Nullable Object> extends Operation
 
   @Override
   public Span take(Receive matched, long bytes) {
-    message = ObjectFormat.allocate(bytes);
+    message = MessageMemory.take(bytes);
     return Span.of(message);
   }
 
@@ -130,6 +131,8 @@ final class ObjectReceive<T extends @Nullable Object> extends Operation
       String which = " (" + Checks.pattern(found.source(), found.tag()) + ")";
       boolean wildcard = found.source() != source || found.tag() != tag;
       throw wildcard ? new MpiException(e.kind(), e.getMessage() + which, e.getCause()) : e;
+    } finally {
+      MessageMemory.give(encoded);
     }
   }
 }

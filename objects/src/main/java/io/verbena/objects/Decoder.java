@@ -55,7 +55,13 @@ final class Decoder {
   /** Reads a field, such as a record's component. */
   @Nullable Object read(Declared declared, String field) {
     try {
-      return read(input.getByte(), declared);
+      byte tag = input.getByte();
+      // The commonest kind, apart from the rest so that it is inlined.
+      if (tag == Wire.STRING) {
+        declared.admit(String.class);
+        return input.getText();
+      }
+      return read(tag, declared);
     } catch (Refusal refusal) {
       throw refusal.in(field);
     }

@@ -43,6 +43,11 @@ final class Encoder {
 
   /** Writes a field, such as a record's component. */
   void write(@Nullable Object value, String field) {
+    // The commonest kind, apart from the rest so that it is inlined.
+    if (value instanceof String text && customs.isEmpty()) {
+      tagged(Wire.STRING).putText(text);
+      return;
+    }
     try {
       write(value);
     } catch (Refusal refusal) {

@@ -122,8 +122,13 @@ final class Input extends InputStream {
   }
 
   private long getCount(long maximum) {
-    long count = 0;
-    for (int shift = 0; shift < COUNT_BITS; shift += 7) {
+    byte first = getByte();
+    return first >= 0 ? first : getLongCount(first, maximum);
+  }
+
+  private long getLongCount(byte first, long maximum) {
+    long count = first & 0x7f;
+    for (int shift = 7; shift < COUNT_BITS; shift += 7) {
       byte next = getByte();
       count |= (next & 0x7fL) << shift;
       if (next >= 0 && count <= maximum) {
@@ -133,14 +138,19 @@ final class Input extends InputStream {
     throw Refusal.malformed("a count is above " + Integer.MAX_VALUE);
   }
 
+  @SuppressWarnings("deprecation") // The constructor is right for Latin-1, and small to inline.
   String getText() {
     long header = getCount(2L * Integer.MAX_VALUE + 1);
     int length = (int) (header >> 1);
-    if ((header & 1) != 0) {
-      return new String((char[]) getPrimitives(char.class, length));
-    }
-    return length <= limit - position
-        ? new String(window, take(length), length, ISO_8859_1)
+    boolean wide = (header & 1) != 0;
+    return !wide && length <= limit - position
+        ? new String(window, 0, take(length), length)
+        : getAnyText(wide, length);
+  }
+
+  private String getAnyText(boolean wide, int length) {
+    return wide
+        ? new String((char[]) getPrimitives(char.class, length))
         : new String((byte[]) getPrimitives(byte.class, length), ISO_8859_1);
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.verbena.Codec;
 import io.verbena.MpiException;
 import io.verbena.ObjectType;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type
  */
 public final class ObjectFormat<T extends @Nullable Object> {
-  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
-
   private record Schema(Declared declared, Map<String, Class<?>> reach) {
     Schema(Type type) {
       this(Declared.of(type), Reach.of(type));
@@ -83,15 +80,8 @@ public final class ObjectFormat<T extends @Nullable Object> {
     return new ObjectFormat<>(declared, filter.allowing(requireNonNull(classNames)), customs);
   }
 
-  /** Memory that the collector frees, so it outlasts its job and no request can leak it. */
-  public static MemorySegment allocate(long bytes) {
-    return bytes <= LONGEST_ARRAY
-        ? MemorySegment.ofArray(new byte[(int) bytes])
-        : Arena.ofAuto().allocate(bytes);
-  }
-
   /**
-   * Gives two bytes or more, in memory that the collector frees.
+   * Gives two bytes or more, in {@link MessageMemory}.
    *
    * @throws MpiException whatever goes wrong, with the class and field at fault
    */

@@ -23,8 +23,11 @@ final class Output extends OutputStream {
   /** Under half of the collector's smallest region, so that a page is an ordinary allocation. */
   private static final int PAGE = 500 << 10;
 
+  private static final int LAST_OF_LATIN = 0xff;
   private static final int LONG_ARRAY_BYTES = 16 << 10;
-  private static final int SHORT_TEXT = 64;
+
+  /** The longest whose header takes one byte. */
+  private static final int SHORT_TEXT = 63;
 
   private static final ValueLayout.OfLong LENGTH =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
@@ -57,10 +60,13 @@ final class Output extends OutputStream {
 
   private void grow(int bytes) {
     if (position + bytes <= PAGE) {
-      page = Arrays.copyOf(page, Math.clamp(2L * page.length, position + bytes, PAGE));
+      byte[] larger = MessageMemory.takeArray(Math.clamp(2L * page.length, position + bytes, PAGE));
+      System.arraycopy(page, 0, larger, 0, position);
+      MessageMemory.give(page);
+      page = larger;
     } else {
       add(page, JAVA_BYTE, position);
-      page = new byte[PAGE];
+      page = MessageMemory.takeArray(PAGE);
       position = 0;
     }
   }
@@ -117,22 +123,31 @@ final class Output extends OutputStream {
   /** Not UTF-8, which would lose a surrogate that has no partner. */
   void putText(String text) {
     int length = text.length();
-    int allBits = 0;
-    for (int i = 0; i < length; i++) {
-      allBits |= text.charAt(i);
-    }
-    boolean wide = allBits > 0xff;
-    putCount(2L * length + (wide ? 1 : 0));
-    if (wide) {
-      putPrimitives(text.toCharArray());
-    } else if (length > SHORT_TEXT) {
-      putPrimitives(text.getBytes(ISO_8859_1));
-    } else {
-      int place = claim(length);
+    if (length <= SHORT_TEXT) {
+      int place = claim(1 + length);
+      byte[] bytes = page;
+      bytes[place] = (byte) (2 * length);
+      int allBits = 0;
       for (int i = 0; i < length; i++) {
-        page[place + i] = (byte) text.charAt(i);
+        char next = text.charAt(i);
+        allBits |= next;
+        bytes[place + 1 + i] = (byte) next;
       }
+      if (allBits <= LAST_OF_LATIN) {
+        return;
+      }
+      position = place;
     }
+    putAnyText(text);
+  }
+
+  private void putAnyText(String text) {
+    boolean wide = false;
+    for (int i = 0; i < text.length() && !wide; i++) {
+      wide = text.charAt(i) > LAST_OF_LATIN;
+    }
+    putCount(2L * text.length() + (wide ? 1 : 0));
+    putPrimitives(wide ? text.toCharArray() : text.getBytes(ISO_8859_1));
   }
 
   /** The array must not change until {@link #finish}. */
@@ -196,12 +211,13 @@ final class Output extends OutputStream {
 
   private MemorySegment join() {
     add(page, JAVA_BYTE, position);
-    MemorySegment message = ObjectFormat.allocate(bytesInPieces);
+    MemorySegment message = MessageMemory.take(bytesInPieces);
     long place = 0;
     for (Piece piece : pieces) {
       MemorySegment.copy(piece.array, 0, message, piece.layout, place, piece.count);
       place += piece.count * piece.layout.byteSize();
     }
+    MessageMemory.give(page);
     return message;
   }
 }

@@ -75,12 +75,14 @@ class RoundTripTest {
       Object value = new RandomObjects(seed).next(4);
       MemorySegment message = ANY.encode(value);
       MemorySegment inLarger =
-          ObjectFormat.allocate(message.byteSize() + 6).asSlice(3, message.byteSize());
+          MessageMemory.take(message.byteSize() + 6).asSlice(3, message.byteSize());
       assertThat(ANY.decode(inLarger.copyFrom(message))).as("seed %d", seed).isEqualTo(value);
       try (Arena arena = Arena.ofConfined()) {
         MemorySegment outside = arena.allocate(message.byteSize()).copyFrom(message);
         assertThat(ANY.decode(outside)).as("seed %d", seed).isEqualTo(value);
       }
+      // Later seeds get it back, with nothing of use in it.
+      MessageMemory.give(message.fill((byte) -1));
     }
   }
 
