@@ -46,9 +46,11 @@ void main(String[] args) {
           report.commonest().forEach(count -> IO.println(count.times() + "\t" + count.word()));
           Report alone = Report.of(countWords(lines));
           if (!report.equals(alone)) {
-            throw new IllegalStateException("the ranks found " + report + ", but one finds " + alone);
+            throw new IllegalStateException(
+                "the ranks found " + report + ", but one finds " + alone);
           }
-          IO.println(report.words() + " words, " + report.distinct() + " distinct, as one rank finds");
+          IO.println(
+              report.words() + " words, " + report.distinct() + " distinct, as one rank finds");
         }
       });
 }

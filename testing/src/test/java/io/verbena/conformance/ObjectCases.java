@@ -164,7 +164,8 @@ final class ObjectCases {
       expectFailure(world, ErrorKind.TYPE, "receive", () -> texts.receive(peer, 3), "object");
       Pending<String> wrong = texts.async().receive(peer, 4);
       for (int turn = 0; turn < 2; turn++) {
-        expectFailure(world, ErrorKind.TYPE, "receive", () -> wrong.get(), "long[]", "java.lang.String");
+        expectFailure(
+            world, ErrorKind.TYPE, "receive", () -> wrong.get(), "long[]", "java.lang.String");
       }
       Request.waitAll(sends);
     }

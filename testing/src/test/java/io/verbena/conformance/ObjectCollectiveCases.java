@@ -101,7 +101,9 @@ final class ObjectCollectiveCases {
     assertThat(lists.exclusiveScan(mine, append))
         .isEqualTo(rank == 0 ? null : all.subList(0, rank));
     assertThat(lists.allGather(mine)).isEqualTo(all.stream().map(List::of).toList());
-    assertThat(lists.gather(mine, 4)).hasSize(rank == 4 ? 5 : 0).allSatisfy(list -> assertThat(list).isNotSameAs(mine));
+    assertThat(lists.gather(mine, 4))
+        .hasSize(rank == 4 ? 5 : 0)
+        .allSatisfy(list -> assertThat(list).isNotSameAs(mine));
     assertThat(mine).containsExactly(rank);
   }
 
@@ -120,8 +122,7 @@ final class ObjectCollectiveCases {
       assertThat(texts.scatter(others, root)).isEqualTo(isLow ? null : mine);
       assertThat(texts.reduce(mine, String::concat, root)).isEqualTo(isRoot ? "234" : null);
       assertThat(texts.allGather(mine)).isEqualTo(others);
-      assertThat(texts.allReduce(mine, String::concat))
-          .isEqualTo(String.join("", others));
+      assertThat(texts.allReduce(mine, String::concat)).isEqualTo(String.join("", others));
       assertThat(texts.allToAll(others.stream().map(to -> mine + to).toList()))
           .isEqualTo(others.stream().map(from -> from + mine).toList());
       expectRefusal(ErrorKind.COMMUNICATOR, () -> texts.scan(mine, String::concat), "scan");
@@ -154,7 +155,10 @@ final class ObjectCollectiveCases {
     for (int culprit : new int[] {0, 3}) {
       Holder mine = rank == culprit ? new Holder(Thread.currentThread()) : good;
       ErrorKind kind = rank == culprit ? ErrorKind.OBJECT : ErrorKind.MISMATCH;
-      Object[] words = rank == culprit ? new Object[] {Holder.class.getName() + ".content"} : new Object[] {"failed"};
+      Object[] words =
+          rank == culprit
+              ? new Object[] {Holder.class.getName() + ".content"}
+              : new Object[] {"failed"};
       expectFailure(world, kind, "allGather", () -> holders.allGather(mine), words);
       expectFailure(world, kind, "broadcast", () -> holders.broadcast(mine, culprit), words);
       expectFailure(world, kind, "allReduce", () -> holders.allReduce(mine, (a, _) -> a), words);
