@@ -162,6 +162,11 @@ final class Binding {
     unused.fingerprint = used.fingerprint;
   }
 
+  /** MPI asks for exact counts, but programs rely on an alltoallv that leaves room to spare. */
+  boolean takesShortBlocks() {
+    return kind == Kind.ALL_TO_ALL_V;
+  }
+
   /** What this rank sends to itself must fit like any message. */
   private void checkOwnBlock(int dataBlock, int resultBlock) {
     if (isInter || isInPlace) {
@@ -170,14 +175,14 @@ final class Binding {
     long sent = data.cut.start(dataBlock + 1) - data.cut.start(dataBlock);
     long room = result.cut.start(resultBlock + 1) - result.cut.start(resultBlock);
     int from = data.fingerprintOf(dataBlock, sent);
-    int to = result.fingerprintOf(resultBlock, fitted != null ? sent : room);
+    boolean fits = fitted != null || sent == room || (sent < room && takesShortBlocks());
+    int to = result.fingerprintOf(resultBlock, fits ? sent : room);
     boolean alike = from == to || sent == 0 || Checks.isUntyped(from, to);
-    if (!alike || (fitted == null && sent != room)) {
+    if (!alike || !fits) {
       throw user.refuse(
           alike || (room == 0 && fitted == null) ? ErrorKind.COUNT : ErrorKind.TYPE,
           "this rank's own block is %s in the data, but %s in the result"
-              .formatted(
-                  Checks.amount(from, sent), Checks.amount(to, fitted != null ? sent : room)));
+              .formatted(Checks.amount(from, sent), Checks.amount(to, fits ? sent : room)));
     }
   }
 

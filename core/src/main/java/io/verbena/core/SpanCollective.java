@@ -245,7 +245,7 @@ final class SpanCollective extends Collective {
   void onReceived(Receive receive, Step step) {
     if (fillsInOrder) {
       fit(step.to().first(), receive.length());
-    } else if (receive.length() != receive.bytes) {
+    } else if (receive.length() != receive.bytes && !binding.takesShortBlocks()) {
       int fingerprint = sideOf(step.to().area()).fingerprintOf(step.to().first(), receive.bytes);
       fault =
           new Fault(
@@ -291,7 +291,7 @@ final class SpanCollective extends Collective {
       bytes = from.bytes;
       fit(step.to().first(), bytes);
     }
-    from.copyTo(0, to, bytes, engine);
+    from.copyTo(0, to, Math.min(bytes, from.bytes), engine);
   }
 
   @Override
