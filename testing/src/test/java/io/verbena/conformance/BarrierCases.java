@@ -19,7 +19,7 @@ final class BarrierCases {
         Thread.sleep(3);
         entering.raise();
       }
-      form.barrier(world);
+      form.collectives(world).barrier();
       assertThat(entering.isRaised()).isTrue();
     }
   }

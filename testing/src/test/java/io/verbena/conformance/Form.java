@@ -1,8 +1,9 @@
 package io.verbena.conformance;
 
+import io.verbena.Collectives;
 import io.verbena.Communicator;
-import io.verbena.Op;
 import io.verbena.Operations;
+import io.verbena.PersistentRequest;
 import io.verbena.Request;
 import io.verbena.SendMode;
 import io.verbena.Span;
@@ -46,16 +47,20 @@ enum Form {
         calls -> calls.sendReceiveReplace(buffer, to, sendTag, from, tag));
   }
 
-  void barrier(Communicator world) {
-    run(world, _ -> world.barrier(), Operations::barrier);
-  }
-
-  void broadcast(Communicator world, Span buffer, int root) {
-    run(world, _ -> world.broadcast(buffer, root), calls -> calls.broadcast(buffer, root));
-  }
-
-  void allReduce(Communicator world, Span data, Span result, Op op) {
-    run(world, _ -> world.allReduce(data, result, op), calls -> calls.allReduce(data, result, op));
+  Collectives collectives(Communicator world) {
+    return switch (this) {
+      case BLOCKING -> world;
+      case ASYNC -> Forwarding.to(world.async(), Request::await);
+      case PERSISTENT ->
+          Forwarding.to(
+              world.persistent(),
+              request -> {
+                try (PersistentRequest once = (PersistentRequest) request) {
+                  once.start();
+                  once.await();
+                }
+              });
+    };
   }
 
   private Status run(

@@ -1,9 +1,11 @@
 package io.verbena.conformance;
 
+import io.verbena.Collectives;
 import io.verbena.Communicator;
 import io.verbena.Operations;
 import io.verbena.PersistentRequest;
 import io.verbena.Request;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The two ways to get an operation in flight. */
@@ -18,5 +20,9 @@ enum Start {
     PersistentRequest request = (PersistentRequest) operation.apply(world.persistent());
     request.start();
     return request;
+  }
+
+  Request collective(Communicator world, Consumer<Collectives> call) {
+    return of(world, operations -> Forwarding.request(operations, call));
   }
 }

@@ -1,0 +1,177 @@
+package io.verbena.conformance;
+
+import static io.verbena.conformance.Checks.expectRefusal;
+import static io.verbena.conformance.Checks.expectUsable;
+import static io.verbena.conformance.CommunicatorCases.jobRanks;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.Attribute;
+import io.verbena.Communicator;
+import io.verbena.ErrorHandler;
+import io.verbena.ErrorKind;
+import io.verbena.Mpi;
+import io.verbena.MpiException;
+import io.verbena.Op;
+import io.verbena.Span;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Collectives and communicators in jobs that are too special or too long for every transport. */
+class CommunicatorJobTest {
+  /** A rank of the large job. */
+  public static final class Crowd {
+    private Crowd() {}
+
+    public static void main(String[] args) {
+      Mpi.run(
+          world -> {
+            CollectiveTrial.sweep(world, Collective.of(world), 0, 8, 3000);
+            try (Communicator part = world.split(world.rank() < 37 ? 0 : 1, -world.rank())) {
+              CollectiveTrial.sweep(part, Collective.of(part), 100, 61);
+            }
+            System.out.println("passed");
+          });
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void sixtyFourProcesses(@TempDir Path folder) throws Exception {
+    String classPath = System.getProperty("java.class.path");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath));
+    command.addAll(List.of("io.verbena.launcher.Main", "run", "-n", "64", "--transport", "shm"));
+    command.addAll(List.of("-cp", classPath, "-Xmx96m", "-XX:TieredStopAtLevel=1"));
+    command.add(Crowd.class.getName());
+    Path output = folder.resolve("output");
+    Process launcher =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+    try {
+      launcher.getOutputStream().close();
+      boolean ended = launcher.waitFor(Watchdog.PATIENCE.multipliedBy(3));
+      assertThat(Files.readString(output)).isEqualTo("passed\n".repeat(64));
+      assertThat(ended).as("the job ends").isTrue();
+      assertThat(launcher.exitValue()).isZero();
+    } finally {
+      launcher.destroy();
+    }
+  }
+
+  /** The hosts have 3, 2 and 2 ranks, which in the second communicator are dealt out in turn. */
+  @Test
+  void collectivesCrossHosts() throws Throwable {
+    Watchdog.runInThreads(
+        7,
+        Map.of("--simulated-hosts", "3"),
+        world -> {
+          int[][] hosts = {{0, 1, 2}, {3, 4}, {5, 6}};
+          try (Communicator host = world.splitByHost();
+              Communicator dealt = world.split(0, host.rank());
+              Communicator both = TwoGroupCases.evenAndOdd(world)) {
+            assertThat(jobRanks(host.group())).isEqualTo(hosts[world.rank() * 3 / 7]);
+            for (Communicator each : List.of(world, host, dealt, both)) {
+              each.barrier();
+              CollectiveTrial.sweep(each, Collective.of(each), 7, 0, 8, 1000, 90_000);
+            }
+            UserOpCases.structsCombineInRankOrder(dealt);
+          }
+        });
+  }
+
+  /** More than there are ids, each with a message and a collective. */
+  @Test
+  @Tag("slow")
+  void idsAreRecycled() throws Throwable {
+    Watchdog.runInThreads(
+        2,
+        Map.of(),
+        world -> {
+          long[] value = new long[1];
+          for (int round = 0; round < 100_000; round++) {
+            try (Communicator made = round % 4 == 0 ? world.split(0, 0) : world.duplicate()) {
+              value[0] = round;
+              made.sendReceiveReplace(Span.of(value), 1 - made.rank(), 0, 1 - made.rank(), 0);
+              assertThat(made.allReduceLong(value[0], Op.SUM)).isEqualTo(2L * round);
+            }
+          }
+        });
+  }
+
+  /** Only rank 0 runs out. */
+  @Test
+  void tooManyAreRefusedOnAllRanksUntilSomeClose() throws Throwable {
+    Watchdog.runInThreads(
+        2,
+        Map.of(),
+        world -> {
+          List<Communicator> open = new ArrayList<>();
+          if (world.rank() == 0) {
+            expectRefusal(
+                ErrorKind.NO_MEMORY,
+                () -> {
+                  while (open.size() < 1_000_000) {
+                    open.add(world.self().duplicate());
+                  }
+                });
+            assertThat(open).hasSizeGreaterThan(32_000);
+          }
+          expectRefusal(ErrorKind.NO_MEMORY, world::duplicate);
+          open.stream().limit(1).forEach(Communicator::close);
+          expectUsable(world.duplicate());
+        });
+  }
+
+  @Test
+  void attributesAreDeletedAsTheJobFinishes() throws Throwable {
+    List<String> deleted = new CopyOnWriteArrayList<>();
+    Watchdog.runInThreads(
+        2,
+        Map.of(),
+        world -> {
+          Attribute<String> key =
+              Attribute.named(
+                  "key",
+                  (_, _) -> null,
+                  (_, value) -> {
+                    long ranks = world.allReduceLong(1, Op.SUM);
+                    if (world.rank() == 0) {
+                      deleted.add(value + ranks);
+                    }
+                  });
+          world.setAttribute(key, "world");
+          world.self().setAttribute(key, "self");
+        });
+    assertThat(deleted).containsExactly("self2", "world2");
+  }
+
+  @Test
+  void theAbortingHandlerEndsTheJobThoughTheFailureIsCaught() {
+    assertThatThrownBy(
+            () ->
+                Watchdog.runInThreads(
+                    2,
+                    Map.of(),
+                    world -> {
+                      world.setErrorHandler(ErrorHandler.ABORT);
+                      if (world.rank() == 0) {
+                        assertThatThrownBy(() -> world.send(Span.empty(), 9, 0));
+                      } else {
+                        world.receive(Span.empty(), 0, 0);
+                      }
+                    }))
+        .isInstanceOf(MpiException.class)
+        .hasMessageContaining("aborted");
+  }
+}
