@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShippedProgramsIT {
@@ -20,6 +21,20 @@ class ShippedProgramsIT {
     String source = Launch.ROOT.resolve("examples/Jacobi.java").toString();
     assertThat(run(folder, verbena("run", "-n", "4", "--transport", transport, source)).lines())
         .anyMatch(line -> line.contains("residual"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Pi, 3, shm, pi is 3.1415926536",
+    "MasterAndWorkers, 4, shm, 78498 primes",
+    "ConjugateGradient, 3, shm, solved in",
+    "SampleSort, 5, tcp, sorted 500000 keys"
+  })
+  void examplePassesItsOwnCheck(String name, String ranks, String transport, String result)
+      throws Exception {
+    String source = Launch.ROOT.resolve("examples/" + name + ".java").toString();
+    assertThat(run(folder, verbena("run", "-n", ranks, "--transport", transport, source)).lines())
+        .anyMatch(line -> line.startsWith(result));
   }
 
   @Test
