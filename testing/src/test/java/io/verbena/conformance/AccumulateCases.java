@@ -11,6 +11,8 @@ import static io.verbena.Datatype.SHORT;
 import static io.verbena.conformance.Layout.CONTIGUOUS;
 import static io.verbena.conformance.Layout.STRIDED;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.Communicator;
@@ -21,6 +23,7 @@ import io.verbena.Window;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What accumulating accesses compute and fetch, and in which order, with one origin at a time. */
 final class AccumulateCases {
@@ -203,6 +206,47 @@ final class AccumulateCases {
         });
     window.close();
     assertThat(fetched).containsExactly(4, 5, 6, 5, 4, 6);
+  }
+
+  /** Each pair has a gap at the target, and no frame may end inside one. */
+  @Case
+  static void pairsKeepTheGreatestWithItsLeastIndex(
+      Communicator world, Buffers buffers, Backing backing) {
+    int count = 3001;
+    Datatype pair = Datatype.SHORT_INT;
+    Parts parts = backing.open(world, buffers, BYTE, 8 * count);
+    MemorySegment memory = parts.memory();
+    MemorySegment data = MemorySegment.ofArray(new byte[8 * count]);
+    MemorySegment fetched = MemorySegment.ofArray(new byte[8 * count]);
+    for (int i = 0; i < count; i++) {
+      setPair(memory, i, 1, 500);
+      setPair(data, i, i % 3, i % 1000);
+    }
+    Synchronisation.FENCE.run(
+        world,
+        parts.window,
+        to ->
+            parts.window.getAccumulate(
+                Span.of(data, pair),
+                Span.of(fetched, pair),
+                to,
+                parts.at(to, 0),
+                pair,
+                count,
+                Op.MAX_LOCATION));
+    MemorySegment expected = MemorySegment.ofArray(new byte[8 * count]);
+    IntStream.range(0, count).forEach(i -> setPair(expected, i, 1, 500));
+    assertThat(fetched.mismatch(expected)).isEqualTo(-1);
+    IntStream.range(0, count)
+        .filter(i -> i % 3 == 2 || (i % 3 == 1 && i % 1000 < 500))
+        .forEach(i -> setPair(expected, i, i % 3, i % 1000));
+    assertThat(memory.asSlice(0, 8L * count).mismatch(expected)).isEqualTo(-1);
+    parts.window.close();
+  }
+
+  private static void setPair(MemorySegment pairs, int place, int value, int index) {
+    pairs.set(JAVA_SHORT_UNALIGNED, 8L * place, (short) value);
+    pairs.set(JAVA_INT_UNALIGNED, 8L * place + 4, index);
   }
 
   /** A loop of compare-and-swaps that compared values and not bits would never end on a NaN. */

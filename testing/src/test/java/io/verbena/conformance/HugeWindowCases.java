@@ -17,7 +17,8 @@ import java.lang.foreign.MemorySegment;
 
 /** Windows and accesses of more than 2^31 bytes. */
 final class HugeWindowCases {
-  private static final long BYTES = (1L << 31) + 4096;
+  private static final long TWO_GIBIBYTES = 8L * Effort.huge(1 << 28);
+  private static final long BYTES = TWO_GIBIBYTES + 4096;
 
   /** Marks lie this far apart, so that most pages of a source are never touched. */
   private static final long STEP = (1 << 20) + 8;
@@ -28,7 +29,7 @@ final class HugeWindowCases {
   static void offsetsPastTwoGibibytes(Communicator world) {
     Window window = world.allocateWindow(INT, world.rank() == 1 ? BYTES / 4 : 0);
     assertThat(window.bytes(1)).isEqualTo(BYTES);
-    long far = (1L << 31) / 4;
+    long far = TWO_GIBIBYTES / 4;
     Datatype bothEnds = INT.vector(2, 1, far + 2);
     int[] fetched = new int[2];
     window.fence();

@@ -1,13 +1,9 @@
 package io.verbena.conformance;
 
-import static io.verbena.Datatype.BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.Communicator;
 import io.verbena.Datatype;
-import io.verbena.ErrorKind;
-import io.verbena.MpiException;
 import io.verbena.Op;
 import io.verbena.Span;
 import io.verbena.Window;
@@ -44,14 +40,10 @@ final class Parts {
     return new Parts(world, window, new Slab(element, memory, spans), guards);
   }
 
-  /** Collectively tells whether shared windows exist here. {@link WindowJobTest} holds it true. */
+  /** Collectively tells whether the ranks can make a shared window. */
   static boolean isOneHost(Communicator world) {
-    try {
-      world.allocateSharedWindow(BYTE, 0).close();
-      return true;
-    } catch (MpiException refusal) {
-      assertThat(refusal.kind()).as(refusal.getMessage()).isEqualTo(ErrorKind.WINDOW);
-      return false;
+    try (Communicator host = world.splitByHost()) {
+      return host.size() == world.size();
     }
   }
 

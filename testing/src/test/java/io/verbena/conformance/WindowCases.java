@@ -3,6 +3,7 @@ package io.verbena.conformance;
 import static io.verbena.Datatype.BYTE;
 import static io.verbena.Datatype.INT;
 import static io.verbena.Datatype.LONG;
+import static io.verbena.conformance.Checks.expectRefusal;
 import static io.verbena.conformance.Layout.CONTIGUOUS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -14,6 +15,7 @@ import io.verbena.Assertion;
 import io.verbena.Communicator;
 import io.verbena.Datatype;
 import io.verbena.Epoch;
+import io.verbena.ErrorKind;
 import io.verbena.Op;
 import io.verbena.Span;
 import io.verbena.Window;
@@ -22,6 +24,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -46,9 +49,12 @@ final class WindowCases {
     in.expect(target);
     window.getAccumulate(
         out.fill(target + 9).span(), in.clear().span(), target, parts.at(target, 0), Op.REPLACE);
-    window.close();
+    window.fence();
     in.expect(target);
     own.expect(world.rank() + 9);
+    window.get(in.clear().span(), target, parts.at(target, 0));
+    window.close();
+    in.expect(target + 9);
   }
 
   @Case
@@ -250,6 +256,40 @@ final class WindowCases {
       assertThat(open.get(number).load(0)).isEqualTo(100L * number + world.rank());
       open.get(number).window.close();
     }
+  }
+
+  /**
+   * Ranks are numbered backwards, and the two groups make different numbers of windows before all
+   * make one together.
+   */
+  @Case(ranks = 4)
+  static void onACommunicatorOfSomeRanks(Communicator world, Buffers buffers, Backing backing) {
+    Communicator group =
+        Objects.requireNonNull(world.split(world.rank() == 1 ? 0 : 1, -world.rank()));
+    Parts parts = backing.open(group, buffers, LONG, 2);
+    long rounds = 0;
+    for (Synchronisation each : Synchronisation.values()) {
+      each.run(
+          group,
+          parts.window,
+          target -> {
+            parts.write(target, 0, 10L * target + group.rank());
+            parts.window.accumulate(Span.of(new long[] {1}), target, parts.at(target, 1), Op.SUM);
+          });
+      int origin = (group.rank() + group.size() - 1) % group.size();
+      assertThat(parts.load(0)).isEqualTo(10L * group.rank() + origin);
+      assertThat(parts.load(1)).isEqualTo(++rounds);
+    }
+    if (group.size() > 1) {
+      expectReachable(group, buffers, backing.open(group, buffers, LONG, 9000), LONG, 9000);
+    }
+    Parts all = backing.open(world, buffers, LONG, 9000);
+    group.close();
+    expectReachable(world, buffers, all, LONG, 9000);
+    // A window outlives its communicator.
+    parts.window.fence();
+    expectRefusal(ErrorKind.RANK, () -> parts.window.fetchAndAdd(3, 0, 1), 3);
+    parts.window.close();
   }
 
   /** Memory, locks and counts of a closed window must not show in one that takes its place. */

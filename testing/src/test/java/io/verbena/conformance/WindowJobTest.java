@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Communicator;
 import io.verbena.Epoch;
+import io.verbena.ErrorKind;
 import io.verbena.Program;
 import io.verbena.Span;
 import io.verbena.Window;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -35,15 +35,11 @@ class WindowJobTest {
   }
 
   @Test
-  void sharedWindowsNeedOneHostAndNoParticularTransport() throws Throwable {
-    for (String transport : List.of("shm", "tcp")) {
-      Watchdog.runInThreads(
-          3,
-          Map.of("--transport", transport),
-          world -> assertThat(Parts.isOneHost(world)).isTrue());
-    }
+  void sharedWindowsNeedOneHost() throws Throwable {
     Watchdog.runInThreads(
-        3, Map.of("--simulated-hosts", "2"), world -> assertThat(Parts.isOneHost(world)).isFalse());
+        3,
+        Map.of("--simulated-hosts", "2"),
+        world -> Checks.expectRefusal(ErrorKind.WINDOW, () -> world.allocateSharedWindow(LONG, 1)));
   }
 
   @Test
