@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 final class Launch implements AutoCloseable {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
   static final String VERBENA = ROOT.resolve("bin/verbena").toString();
+  static final String WITH_CONDA_UCX = ROOT.resolve("tools/with-conda-ucx").toString();
   static final String TEST_CLASSES = ROOT.resolve("dist/target/test-classes").toString();
 
   /** Only a hang takes this long. */
@@ -31,6 +32,11 @@ final class Launch implements AutoCloseable {
       assertThat(error).isEmpty();
       assertThat(exitCode).isZero();
       return out.lines().toList();
+    }
+
+    void expectFailure(String... words) {
+      assertThat(error).contains(words);
+      assertThat(exitCode).isOne();
     }
   }
 
@@ -56,6 +62,11 @@ final class Launch implements AutoCloseable {
     // Each test has a folder of its own, so each would spend seconds recording.
     variables.put("VERBENA_AOT_CACHE", "off");
     return builder;
+  }
+
+  /** Empty, unless {@code bin/test} could not install that tool. */
+  static String whyWithout(String tool) {
+    return System.getenv().getOrDefault("WITHOUT_" + tool, "");
   }
 
   static List<String> verbena(String... arguments) {

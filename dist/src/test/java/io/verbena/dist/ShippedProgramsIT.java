@@ -22,6 +22,14 @@ class ShippedProgramsIT {
         .anyMatch(line -> line.contains("residual"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"shm", "tcp"})
+  void theHashTablePassesItsOwnCheck(String transport) throws Exception {
+    String source = Launch.ROOT.resolve("examples/HashTable.java").toString();
+    assertThat(run(folder, verbena("run", "-n", "4", "--transport", transport, source)).lines())
+        .endsWith("every count matches the ranks' own tallies");
+  }
+
   @Test
   void benchRunsTheBenchmarksWithItsArguments() throws Exception {
     assertThat(run(folder, verbena("bench", "--", "--help")).lines())

@@ -1,0 +1,125 @@
+package io.verbena.dist;
+
+import static io.verbena.dist.Launch.concat;
+import static io.verbena.dist.Launch.verbena;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whole jobs on a real verbs device, as it works and as it fails. */
+@Tag("slow")
+@DisabledIfEnvironmentVariable(named = "WITHOUT_SOFT_ROCE", matches = ".+")
+class SoftRoceIT {
+  /** The last line of each example's output, by its command line. */
+  private static final Map<List<String>, String> EXAMPLES =
+      Map.of(
+          List.of(Launch.ROOT + "/examples/Jacobi.java", "24", "10"),
+          "every cell matches the serial run",
+          List.of(Launch.ROOT + "/examples/HashTable.java", "100"),
+          "every count matches the ranks' own tallies");
+
+  /** Under emulation, a short program ends sooner if little of it is compiled. */
+  private static final String FOR_EMULATION =
+      " -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=50";
+
+  @TempDir Path folder;
+  private Guest guest;
+
+  @TestFactory
+  List<DynamicTest> onSoftRoce() throws Exception {
+    for (List<String> example : EXAMPLES.keySet()) {
+      // This leaves them compiled, which would take minutes in the guest.
+      assertThat(Launch.run(folder, concat(verbena("run", "-n", "1"), example)).lines())
+          .isNotEmpty();
+    }
+    guest = new Guest(folder);
+    testWorkingDevice();
+    testTransport("verbs", List.of());
+    testTransport("ucx", List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud"));
+    testFallback("with ulimit -l 64", withLockLimit(64), "ulimit -l is 64", "raise it");
+    guest.prepare("ip link set roce0 down");
+    testFallback("with the port down", List.of(), "rxe0 port 1 is down", "check the cable");
+    guest.prepare("rdma link delete rxe0");
+    testFallback("with no device", List.of(), "no RDMA device", "driver");
+    return guest.boot();
+  }
+
+  private void testWorkingDevice() {
+    guest.test(
+        "info shows the device and UCX",
+        concat(List.of(Launch.WITH_CONDA_UCX), verbena("info")),
+        result ->
+            assertThat(String.join("\n", result.lines()))
+                .contains("verbs: usable", "rxe0", "ulimit -l", "ucx: usable", "UCX 1.22")
+                .contains("within a host: shm", "between hosts: verbs"));
+    guest.test(
+        "auto chooses for each pair",
+        job("-n 3 --simulated-hosts 2", Tracer.class, "1"),
+        result -> assertThat(result.lines()).containsExactly("0-1 memory", "0-2 rdma", "1-2 tcp"));
+    guest.test(
+        "auto takes UCX where verbs is lacking",
+        concat(List.of(Launch.WITH_CONDA_UCX), job("-n 2 --simulated-hosts 2", Tracer.class, "1")),
+        result -> assertThat(result.lines()).containsExactly("0-1 rdma"));
+  }
+
+  private void testTransport(String transport, List<String> prefix) {
+    String forced = " --transport " + transport;
+    EXAMPLES.forEach(
+        (example, lastLine) ->
+            guest.test(
+                Path.of(example.getFirst()).getFileName() + " over " + transport,
+                concat(prefix, concat(withCompiledExamples("run -n 3 -Xint" + forced), example)),
+                result -> assertThat(result.lines()).endsWith(lastLine)));
+    guest.test(
+        "large messages and windows with ulimit -l 8192 over " + transport,
+        concat(prefix, concat(withLockLimit(8192), job("-n 2" + forced, Bulk.class))),
+        result -> assertThat(result.lines()).containsExactly("intact", "intact"));
+    guest.test(
+        "a peer is killed over " + transport,
+        concat(prefix, job("-n 3" + forced, Victim.class)),
+        Victim::expectBothPartnersToKnow);
+    if (transport.equals("ucx")) {
+      guest.test(
+          "ucx is forced with ulimit -l 64",
+          concat(prefix, concat(withLockLimit(64), job("-n 1" + forced, Tracer.class))),
+          result -> result.expectFailure("ucx transport is not available", "ulimit -l"));
+    }
+  }
+
+  private void testFallback(String situation, List<String> prefix, String cause, String remedy) {
+    guest.test(
+        "info says why " + situation,
+        concat(prefix, verbena("info")),
+        result -> InfoIT.expectFallbackToTcp(result, "verbs", cause, remedy));
+    guest.test(
+        "auto falls back " + situation,
+        concat(prefix, job("-n 2 --simulated-hosts 2", Tracer.class)),
+        result -> assertThat(result.lines()).containsExactly("0-1 tcp"));
+    guest.test(
+        "verbs is forced " + situation,
+        concat(prefix, job("-n 1 --transport verbs", Tracer.class)),
+        result -> result.expectFailure("verbs transport is not available", cause, remedy));
+  }
+
+  private static List<String> job(String options, Class<?> program, String... arguments) {
+    return Launch.job(options + FOR_EMULATION, program, arguments);
+  }
+
+  private List<String> withCompiledExamples(String words) {
+    return concat(
+        List.of("env", "XDG_CACHE_HOME=" + folder.resolve("cache")), verbena(words.split(" ")));
+  }
+
+  /** Root ignores the limit unless it gives up the right to. */
+  private static List<String> withLockLimit(int kibibytes) {
+    return List.of(
+        "prlimit", "--memlock=" + 1024 * kibibytes, "setpriv", "--bounding-set", "-ipc_lock");
+  }
+}
