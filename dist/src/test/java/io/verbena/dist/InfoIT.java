@@ -47,10 +47,10 @@ class InfoIT {
     Map<String, String> hidden = Map.of("LD_LIBRARY_PATH", decoys.toString());
     Result info = run(folder, hidden, verbena("info"));
     for (String transport : libraries.keySet()) {
-      expectFallbackToTcp(info, transport, libraries.get(transport), "nstall");
+      expectFallbackToTcp(info, transport, libraries.get(transport), "on Debian");
       assertThat(run(folder, hidden, verbena("info", "--transport", transport)).exitCode()).isOne();
       run(folder, hidden, job("-n 2 --transport " + transport, Bulk.class))
-          .expectFailure(libraries.get(transport), "nstall");
+          .expectFailure(libraries.get(transport), "on Debian");
     }
     assertThat(run(folder, hidden, job("-n 2 --simulated-hosts 2", Bulk.class)).lines())
         .containsExactly("intact", "intact");

@@ -1,7 +1,6 @@
 package io.verbena.dist;
 
 import static io.verbena.dist.Launch.concat;
-import static io.verbena.dist.Launch.job;
 import static io.verbena.dist.Launch.run;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -21,8 +20,7 @@ class PeerDeathIT {
   @ParameterizedTest
   @ValueSource(strings = {"shm", "tcp"})
   void overTheBuiltInTransports(String transport) throws Exception {
-    Victim.expectBothPartnersToKnow(
-        run(folder, job("-n 3 --transport " + transport, Victim.class)));
+    Victim.expectBothPartnersToKnow(run(folder, Victim.job(folder, "--transport " + transport)));
   }
 
   @ParameterizedTest
@@ -37,6 +35,6 @@ class PeerDeathIT {
         run(
             folder,
             Map.of("UCX_TLS", transports, "XDG_CACHE_HOME", cache),
-            concat(prefix, job("-n 3 --transport ucx", Victim.class))));
+            concat(prefix, Victim.job(folder, "--transport ucx"))));
   }
 }

@@ -4,6 +4,7 @@ import static io.verbena.dist.Launch.concat;
 import static io.verbena.dist.Launch.verbena;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,7 @@ class SoftRoceIT {
         result -> assertThat(result.lines()).containsExactly("0-1 rdma"));
   }
 
-  private void testTransport(String transport, List<String> prefix) {
+  private void testTransport(String transport, List<String> prefix) throws IOException {
     String forced = " --transport " + transport;
     EXAMPLES.forEach(
         (example, lastLine) ->
@@ -83,7 +84,7 @@ class SoftRoceIT {
         result -> assertThat(result.lines()).containsExactly("intact", "intact"));
     guest.test(
         "a peer is killed over " + transport,
-        concat(prefix, job("-n 3" + forced, Victim.class)),
+        concat(prefix, Victim.job(folder, forced.strip() + FOR_EMULATION)),
         Victim::expectBothPartnersToKnow);
     if (transport.equals("ucx")) {
       guest.test(

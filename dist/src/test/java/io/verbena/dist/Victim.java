@@ -10,25 +10,39 @@ import io.verbena.dist.Launch.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
-/**
- * Rank 1 is killed while rank 0 sends to it and rank 2 receives from it. The launcher would end the
- * job at once, so it is held until both have heard of the death from their transport.
- */
+/** Rank 1 is killed while rank 0 sends to it and rank 2 receives from it. */
 final class Victim {
-  private static final String KILL =
+  /**
+   * The launcher would end the job at once. So this takes its place as rank 1's parent, and keeps
+   * the death from it until both partners have heard of it from their transport.
+   */
+  private static final String JAVA =
       """
-      kill -STOP "$1"
-      kill -KILL "$2"
-      for second in $(seq 60); do [ -e "$1-0" ] && [ -e "$1-2" ] || sleep 1; done
-      kill -CONT "$1"
+      #!/bin/sh
+      [ "$VERBENA_JOB_RANK" = 1 ] || exec "$JAVA_HOME/bin/java" "$@"
+      VERBENA_JOB_LAUNCHER=$$ "$JAVA_HOME/bin/java" "$@"
+      code=$?
+      for second in $(seq 60); do
+        [ -e "${0%/*}/0" ] && [ -e "${0%/*}/2" ] && exit $code
+        sleep 1
+      done
+      exit 1
       """;
 
   private Victim() {}
 
-  static void main() throws Exception {
+  static List<String> job(Path folder, String options) throws IOException {
+    Path own = Files.createTempDirectory(folder, "victim");
+    Path java = Files.writeString(own.resolve("java"), JAVA);
+    assertThat(java.toFile().setExecutable(true)).isTrue();
+    return Launch.job(
+        "-n 3 " + options + " " + folder.relativize(java), Victim.class, own.toString());
+  }
+
+  static void main(String[] arguments) throws Exception {
     Communicator world = Mpi.init().world();
-    long launcher = ProcessHandle.current().parent().orElseThrow().pid();
     Span buffer = Span.of(world.openArena().allocate(2 << 20));
     try {
       for (long turn = 0; true; turn++) {
@@ -39,19 +53,14 @@ final class Victim {
           world.send(buffer, world.rank() + 1, 0);
         }
         if (world.rank() == 1 && turn == 1) {
-          startKiller(launcher);
+          new ProcessBuilder("sh", "-c", "kill -KILL " + ProcessHandle.current().pid()).start();
         }
       }
     } catch (MpiException e) {
       IO.println(e.kind() + " " + e.getMessage());
-      Files.createFile(Path.of(launcher + "-" + world.rank()));
+      Files.createFile(Path.of(arguments[0], Integer.toString(world.rank())));
       Rank.sleepForEver();
     }
-  }
-
-  private static void startKiller(long launcher) throws IOException {
-    String self = Long.toString(ProcessHandle.current().pid());
-    new ProcessBuilder("sh", "-c", KILL, "sh", Long.toString(launcher), self).start();
   }
 
   static void expectBothPartnersToKnow(Result result) {
