@@ -44,6 +44,7 @@ class SoftRoceIT {
     testWorkingDevice();
     testTransport("verbs", List.of());
     testTransport("ucx", List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud"));
+    testUcxLinks();
     testFallback("with ulimit -l 64", withLockLimit(64), "ulimit -l is 64", "raise it");
     guest.prepare("ip link set roce0 down");
     testFallback("with the port down", List.of(), "rxe0 port 1 is down", "check the cable");
@@ -91,6 +92,24 @@ class SoftRoceIT {
           "ucx is forced with ulimit -l 64",
           concat(prefix, concat(withLockLimit(64), job("-n 1" + forced, Tracer.class))),
           result -> result.expectFailure("ucx transport is not available", "ulimit -l"));
+    }
+  }
+
+  /** The UCX module's own scenarios, which its tests run over the other media. */
+  private void testUcxLinks() {
+    String classPath =
+        "%1$s/ucx-backend/target/test-classes:%1$s/dist/target/lib/*:%2$s"
+            .formatted(Launch.ROOT, System.getProperty("java.class.path"));
+    String java = System.getProperty("java.home") + "/bin/java";
+    List<String> command = List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud", java);
+    String options = "--enable-native-access=ALL-UNNAMED" + FOR_EMULATION;
+    for (String main : List.of("LinkScenarios", "ProcessScenarios kill")) {
+      guest.test(
+          main + " over ucx",
+          concat(
+              concat(command, List.of("-cp", classPath)),
+              List.of((options + " io.verbena.ucx." + main).split(" "))),
+          result -> assertThat(result.exitCode()).as(result.error()).isZero());
     }
   }
 

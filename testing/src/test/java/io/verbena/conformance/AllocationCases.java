@@ -111,7 +111,7 @@ final class AllocationCases {
           Span in = buffers.region(storage, DOUBLE, layout, count).span();
           String name = count + " " + layout + " in " + storage;
           trials.add(
-              new Trial(name, Effort.rounds(count > 500 ? 20 : 300), call.prepare(world, out, in)));
+              new Trial(name, count > 500 ? 20 : 300, call.prepare(world, out, in)));
         }
       }
     }

@@ -36,7 +36,7 @@ final class FlowControlCases {
     }
   }
 
-  /** Each sender offers 500 times the limit, which is more than any ring or socket holds too. */
+  /** Each sender offers many times the limit, and more than any ring or socket holds. */
   @Case(
       ranks = {2, 3},
       flags = "--unexpected-limit 64k")
@@ -71,7 +71,7 @@ final class FlowControlCases {
   @Case(flags = "--unexpected-limit 64k")
   static void postedReceiveIsReachedPastTheLimit(Communicator world) {
     int peer = 1 - world.rank();
-    Request[] sends = new Request[3000];
+    Request[] sends = new Request[Math.max(500, Effort.rounds(3000))];
     for (int i = 0; i < sends.length; i++) {
       sends[i] = world.async().send(Span.of(Payload.bytes(i, 1024)), peer, 1);
     }

@@ -145,7 +145,8 @@ final class MatchingCases {
     if (world.rank() == 1) {
       queued.await();
     }
-    for (int i = 0; i < 6000; i++) {
+    int queuedFirst = Effort.rounds(4000);
+    for (int i = 0; i < Effort.rounds(6000); i++) {
       int length = random.nextInt(i % 100 == 0 ? buffer.length : i % 3 == 0 ? 6000 : 40);
       int tag = random.nextInt(3);
       int choice = random.nextInt(12);
@@ -164,12 +165,12 @@ final class MatchingCases {
             case 1, 8 -> SendMode.BUFFERED;
             default -> SendMode.STANDARD;
           };
-      if (i > 4000 && i % 50 == 1) {
+      if (i > queuedFirst && i % 50 == 1) {
         world.send(data, 1, tag, mode);
       } else {
         sends.add(world.async().send(data, 1, tag, mode));
       }
-      if (i == 4000) {
+      if (i == queuedFirst) {
         queued.raise();
       }
     }

@@ -45,6 +45,10 @@ final class Sample {
 
   private static boolean suits(Configuration configuration, Variant variant) {
     Suite.Setup setup = variant.setup();
+    // Measures of a JVM need its optimising compiler, and waits too short to park.
+    if (configuration.isInGuest() && variant.needs() == Case.Needs.OWN_JVM) {
+      return false;
+    }
     if (configuration == Configuration.SHM_VERBS_AND_TCP) {
       return IS_THOROUGH ? setup.ranks() >= 3 : setup.equals(new Suite.Setup(3, "", false));
     }

@@ -74,7 +74,11 @@ final class Suite {
   /** A case with one choice of setup and enum arguments. */
   record Variant(Method method, List<Object> choices, Setup setup) implements Program {
     boolean runsInThreads() {
-      return method.getAnnotation(Case.class).needs() == Case.Needs.NOTHING;
+      return needs() == Case.Needs.NOTHING;
+    }
+
+    Case.Needs needs() {
+      return method.getAnnotation(Case.class).needs();
     }
 
     String name() {
