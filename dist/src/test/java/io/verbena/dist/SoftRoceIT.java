@@ -43,8 +43,11 @@ class SoftRoceIT {
     guest = new Guest(folder);
     testWorkingDevice();
     testTransport("verbs", List.of());
-    testTransport("ucx", List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud"));
-    testUcxLinks();
+    testBackEnd("verbs", List.of(), "OnRealDevice");
+    List<String> withUcx = List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud");
+    testTransport("ucx", withUcx);
+    testBackEnd("ucx", withUcx, "LinkScenarios");
+    testBackEnd("ucx", withUcx, "ProcessScenarios kill");
     testFallback("with ulimit -l 64", withLockLimit(64), "ulimit -l is 64", "raise it");
     guest.prepare("ip link set roce0 down");
     testFallback("with the port down", List.of(), "rxe0 port 1 is down", "check the cable");
@@ -95,22 +98,19 @@ class SoftRoceIT {
     }
   }
 
-  /** The UCX module's own scenarios, which its tests run over the other media. */
-  private void testUcxLinks() {
+  /** A program among a back end's own tests, which needs a device. */
+  private void testBackEnd(String transport, List<String> prefix, String program) {
     String classPath =
-        "%1$s/ucx-backend/target/test-classes:%1$s/dist/target/lib/*:%2$s"
-            .formatted(Launch.ROOT, System.getProperty("java.class.path"));
-    String java = System.getProperty("java.home") + "/bin/java";
-    List<String> command = List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud", java);
-    String options = "--enable-native-access=ALL-UNNAMED" + FOR_EMULATION;
-    for (String main : List.of("LinkScenarios", "ProcessScenarios kill")) {
-      guest.test(
-          main + " over ucx",
-          concat(
-              concat(command, List.of("-cp", classPath)),
-              List.of((options + " io.verbena.ucx." + main).split(" "))),
-          result -> assertThat(result.exitCode()).as(result.error()).isZero());
-    }
+        "%s/%s-backend/target/test-classes:%s"
+            .formatted(Launch.ROOT, transport, System.getProperty("java.class.path"));
+    List<String> java = List.of(System.getProperty("java.home") + "/bin/java", "-cp", classPath);
+    String words =
+        "--enable-native-access=ALL-UNNAMED%s io.verbena.%s.%s"
+            .formatted(FOR_EMULATION, transport, program);
+    guest.test(
+        program + " over " + transport,
+        concat(concat(prefix, java), List.of(words.split(" "))),
+        result -> assertThat(result.exitCode()).as(result.error()).isZero());
   }
 
   private void testFallback(String situation, List<String> prefix, String cause, String remedy) {
