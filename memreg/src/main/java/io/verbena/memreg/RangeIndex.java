@@ -10,16 +10,31 @@ import org.jspecify.annotations.Nullable;
  * the order of their ends too, and a search has one candidate.
  */
 final class RangeIndex<R> {
+  private static final int HINTS = 64;
+  private static final int HINT_SHIFT = 16;
+
   private final ArrayList<Registration<R>> sorted = new ArrayList<>();
+
+  /** Where the last search near an address ended. One may be out of date, so each is checked. */
+  private final int[] hints = new int[HINTS];
 
   /** One that holds the range. It allocates nothing. */
   @Nullable Registration<R> holding(long address, long bytes) {
-    int above = firstFrom(address + 1);
-    if (above == 0) {
+    int slot = (int) (address >>> HINT_SHIFT) & (HINTS - 1);
+    Registration<R> hinted = ifHolding(hints[slot], address, bytes);
+    if (hinted != null) {
+      return hinted;
+    }
+    hints[slot] = firstFrom(address + 1) - 1;
+    return ifHolding(hints[slot], address, bytes);
+  }
+
+  private @Nullable Registration<R> ifHolding(int place, long address, long bytes) {
+    if (place < 0 || place >= sorted.size()) {
       return null;
     }
-    Registration<R> candidate = sorted.get(above - 1);
-    return bytes <= candidate.end() - address ? candidate : null;
+    Registration<R> candidate = sorted.get(place);
+    return address >= candidate.address() && bytes <= candidate.end() - address ? candidate : null;
   }
 
   /** A copy of those that lie inside a range. */
