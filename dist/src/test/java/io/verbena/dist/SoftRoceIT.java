@@ -30,6 +30,9 @@ class SoftRoceIT {
   private static final String FOR_EMULATION =
       " -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=50";
 
+  private static final List<String> WITH_UCX =
+      List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud");
+
   @TempDir Path folder;
   private Guest guest;
 
@@ -44,10 +47,9 @@ class SoftRoceIT {
     testWorkingDevice();
     testTransport("verbs", List.of());
     testBackEnd("verbs", List.of(), "OnRealDevice");
-    List<String> withUcx = List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud");
-    testTransport("ucx", withUcx);
-    testBackEnd("ucx", withUcx, "LinkScenarios");
-    testBackEnd("ucx", withUcx, "ProcessScenarios kill");
+    testTransport("ucx", WITH_UCX);
+    testBackEnd("ucx", WITH_UCX, "LinkScenarios");
+    testBackEnd("ucx", WITH_UCX, "ProcessScenarios kill");
     testFallback("with ulimit -l 64", withLockLimit(64), "ulimit -l is 64", "raise it");
     guest.prepare("ip link set roce0 down");
     testFallback("with the port down", List.of(), "rxe0 port 1 is down", "check the cable");
@@ -70,7 +72,7 @@ class SoftRoceIT {
         result -> assertThat(result.lines()).containsExactly("0-1 memory", "0-2 rdma", "1-2 tcp"));
     guest.test(
         "auto takes UCX where verbs is lacking",
-        concat(List.of(Launch.WITH_CONDA_UCX), job("-n 2 --simulated-hosts 2", Tracer.class, "1")),
+        concat(WITH_UCX, job("-n 2 --simulated-hosts 2", Tracer.class, "1")),
         result -> assertThat(result.lines()).containsExactly("0-1 rdma"));
   }
 
