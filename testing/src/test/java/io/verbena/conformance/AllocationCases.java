@@ -110,8 +110,7 @@ final class AllocationCases {
           Span out = buffers.region(storage, DOUBLE, layout, count).span();
           Span in = buffers.region(storage, DOUBLE, layout, count).span();
           String name = count + " " + layout + " in " + storage;
-          trials.add(
-              new Trial(name, count > 500 ? 20 : 300, call.prepare(world, out, in)));
+          trials.add(new Trial(name, count > 500 ? 20 : 300, call.prepare(world, out, in)));
         }
       }
     }
