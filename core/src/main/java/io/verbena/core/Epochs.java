@@ -55,9 +55,6 @@ final class Epochs {
   private Mode mode = Mode.NONE;
   private int heldLocks;
 
-  /** The ranks whose locks are held or awaited. */
-  private final BitSet locking = new BitSet();
-
   /** How many completions the open exposure still awaits; negative if none is open. */
   private int awaitedOrigins = -1;
 
@@ -220,7 +217,7 @@ final class Epochs {
     boolean takes = !has(assertions, Assertion.NO_CHECK) && rank != Communicator.NULL_RANK;
     Fault objection = objectionTo(Mode.LOCKS);
     objection = objection != null ? objection : objectionToRank(rank);
-    if (objection == null && rank >= 0 && locking.get(rank)) {
+    if (objection == null && rank >= 0 && origin.target(rank).isLocked) {
       objection = outOfTurn("this rank has locked rank " + rank + " already");
     }
     if (objection == null) {
@@ -228,7 +225,7 @@ final class Epochs {
       heldLocks++;
       enter(Mode.LOCKS, false);
       if (target != null) {
-        locking.set(rank);
+        target.isLocked = true;
         if (takes) {
           locks.acquire(target, kind);
         }
@@ -373,16 +370,26 @@ final class Epochs {
       Fault failure = null;
       if (target != null) {
         target.isNamed = false;
-        failure = origin.flush(CLOSING, target, Access.Turn.CONFIRM);
-        if (kind != 0 && engine.downBecause == null) {
-          locks.release(target, kind);
-        }
-        locking.clear(target.rank);
+        failure = unlock(target);
+        target.isLocked = false;
       }
       if (--heldLocks == 0) {
         Fault dropped = origin.dropLandings();
         failure = failure != null ? failure : dropped;
         enter(Mode.NONE, false);
+      }
+      return failure;
+    }
+
+    private @Nullable Fault unlock(Target locked) {
+      if (kind != 0 && engine.downBecause == null && locks.releaseConfirms(locked)) {
+        locks.release(locked, kind);
+        boolean isDone = !locked.isBusy() && !origin.hasNews;
+        return isDone ? null : origin.flush(CLOSING, locked, Access.Turn.COMPLETE);
+      }
+      Fault failure = origin.flush(CLOSING, locked, Access.Turn.CONFIRM);
+      if (kind != 0 && engine.downBecause == null) {
+        locks.release(locked, kind);
       }
       return failure;
     }

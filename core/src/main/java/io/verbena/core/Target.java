@@ -29,6 +29,9 @@ final class Target extends Node {
   /** Whether an epoch names it. One that covers all ranks does not. */
   boolean isNamed;
 
+  /** Whether its lock is held or awaited. */
+  boolean isLocked;
+
   /** Its accesses that are not complete here, in the order in which they began. */
   final Fifo<Access> pending = new Fifo<>();
 

@@ -52,29 +52,42 @@ final class TicketLocks {
   }
 
   private void acquireFromAfar(Target target, long kind) {
-    Access draw = origin.open("lock", target);
-    add(draw, target, ControlBlock.TICKETS, kind);
-    long served = readServed(draw, target);
-    long ticket = draw.words[0];
+    long[] words = draw(target, kind);
+    long ticket = words[0];
+    long served = words[1];
     for (long pause = FIRST_PAUSE_NANOS;
         engine.downBecause == null && !isTurnOf(ticket, kind, served);
         pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
       if (!engine.waiting.await(() -> engine.downBecause != null, pause)) {
-        served = readServed(origin.open("lock", target), target);
+        served = draw(target, 0)[1];
       }
     }
   }
 
-  /** Ends an open access with a look at who is served. */
-  private long readServed(Access access, Target target) {
-    add(access, target, ControlBlock.SERVED, 0);
+  /** Adds to the tickets, and gives what they and the served were, valid until the next access. */
+  private long[] draw(Target target, long kind) {
+    Access access = origin.open("lock", target);
+    add(access, target, ControlBlock.TICKETS, kind);
+    if (atomics.route != null) {
+      add(access, target, ControlBlock.SERVED, 0);
+    }
     access.endPart();
     engine.waiting.finish(access, 1);
     origin.recycle(access);
-    return engine.downBecause != null ? 0 : access.words[(int) access.received / Long.BYTES - 1];
+    return access.words;
   }
 
-  /** The epoch's accesses are complete. Nobody waits for the release but the next flush. */
+  /**
+   * Whether a release needs no flush before it. An atomic instruction follows the stores before it,
+   * and so does a frame the frames.
+   */
+  boolean releaseConfirms(Target target) {
+    return isMapped(target)
+        ? !target.isBusy()
+        : atomics.route == null && target.pending.isEmpty() && !target.hasUnconfirmedPuts;
+  }
+
+  /** The epoch's accesses are complete, or it confirms them. It is not waited for here. */
   void release(Target target, long kind) {
     if (isMapped(target)) {
       Memory.getAndAddLong(target.control + ControlBlock.SERVED, kind);
@@ -82,6 +95,8 @@ final class TicketLocks {
     }
     Access release = origin.open("unlock", target);
     release.owner = origin;
+    // Its answer proves as much as a flush's.
+    target.hasUnconfirmedFrames &= atomics.route != null;
     add(release, target, ControlBlock.SERVED, kind);
     release.endPart();
   }

@@ -185,7 +185,9 @@ final class WindowServer implements Operation.Owner {
       return;
     }
     long previous = Memory.getAndAddLong(control + word, delta);
-    Memory.putLong(WindowFrames.openAnswer(peer, answerId, Long.BYTES), previous);
+    long answer = WindowFrames.openAnswer(peer, answerId, 2 * Long.BYTES);
+    Memory.putLong(answer, previous);
+    Memory.putLong(answer + Long.BYTES, Memory.getLongAcquire(control + ControlBlock.SERVED));
     peer.dispatch();
   }
 
