@@ -72,7 +72,11 @@ final class Meetings extends Node {
    * @param tag the call's place in the order, in case ranks have disagreed on one without a meeting
    */
   static int signature(long call, long bytes, int fingerprint, int tag) {
-    int hash = (int) ((((call + ((long) tag << Short.SIZE)) * 0x9e3779b97f4a7c15L + bytes) * 0xbf58476d1ce4e5b9L) >>> Integer.SIZE);
+    int hash =
+        (int)
+            ((((call + ((long) tag << Short.SIZE)) * 0x9e3779b97f4a7c15L + bytes)
+                    * 0xbf58476d1ce4e5b9L)
+                >>> Integer.SIZE);
     return (hash & (-1 << CALL_SHIFT)) | ((fingerprint & 0xff) << FINGERPRINT_SHIFT);
   }
 
@@ -238,7 +242,9 @@ final class Meetings extends Node {
           ErrorKind.MISMATCH, "rank " + odd + " is in " + CallNote.describe(theirCall));
     }
     if (theirBytes == bytes && (mark ^ signature) >>> CALL_SHIFT != 0) {
-      return new Fault(ErrorKind.MISMATCH, "rank " + odd + " is at another call: the ranks have disagreed on an earlier one");
+      return new Fault(
+          ErrorKind.MISMATCH,
+          "rank " + odd + " is at another call: the ranks have disagreed on an earlier one");
     }
     return new Fault(
         theirBytes == bytes ? ErrorKind.TYPE : ErrorKind.COUNT,

@@ -37,7 +37,10 @@ final class WindowFrames {
   /** Asks for a message on {@link Contexts#GETS}: displacement, length. */
   static final int GET_MESSAGE = ANSWER + 6;
 
-  /** Adds to a word of the {@link ControlBlock}: id, offset, delta. Asks what it held, and who is served. */
+  /**
+   * Adds to a word of the {@link ControlBlock}: id, offset, delta. Asks what it held, and who is
+   * served.
+   */
   static final int ADD_TO_LOCK = ANSWER + 7;
 
   /** Asks for the {@link Region} that holds a byte: id, displacement. It is empty if none does. */
