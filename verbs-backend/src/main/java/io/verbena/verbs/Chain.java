@@ -1,5 +1,7 @@
 package io.verbena.verbs;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbena.spi.Memory;
 import org.jspecify.annotations.Nullable;
 
@@ -92,8 +94,9 @@ final class Chain {
   }
 
   void flush(boolean moreIsLikely) {
-    if (!moreIsLikely || ++burst <= SHORT_BURST) {
-      post();
+    // It does not call post, whose profile would then make the JIT copy a post into every poll.
+    if ((!moreIsLikely || ++burst <= SHORT_BURST) && next != first) {
+      postRequests();
     }
   }
 
@@ -103,13 +106,17 @@ final class Chain {
   }
 
   void post() {
-    SendQueue queue = owner;
-    if (next != first && queue != null) {
-      long last = next - ELEMENT;
-      next = first;
-      bytes = 0;
-      queue.post(first, last);
+    if (next != first) {
+      postRequests();
     }
+  }
+
+  /** Apart, so that the usual look at an empty chain is inlined. */
+  private void postRequests() {
+    long last = next - ELEMENT;
+    next = first;
+    bytes = 0;
+    requireNonNull(owner).post(first, last);
   }
 
   void retire(int requests) {

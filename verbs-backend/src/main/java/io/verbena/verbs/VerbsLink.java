@@ -75,7 +75,12 @@ final class VerbsLink implements Link {
   @Override
   public long peek() {
     chain.endBurst();
-    for (int looks = inbound.isWorthWatching() ? LOOKS : 0; looks > 0; looks--) {
+    long frame = inbound.nextInRing();
+    return frame != 0 || !inbound.isWorthWatching() ? frame : watchRing();
+  }
+
+  private long watchRing() {
+    for (int looks = LOOKS; looks > 0; looks--) {
       long frame = inbound.nextInRing();
       if (frame != 0) {
         return frame;

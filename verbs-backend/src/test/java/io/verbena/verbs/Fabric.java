@@ -6,12 +6,13 @@ import java.util.Random;
 
 /**
  * A network of {@link MemoryDevice}s, for what a real one cannot be made to do. Either requests
- * take effect as they are posted, or only {@link #step} moves them, in a seeded order. Its monitor
- * guards all its devices, so any thread may call.
+ * take effect as they are posted, or only {@link #step} moves them, in a seeded order. Any thread
+ * may call its devices; only a test with one thread may step or release.
  */
 final class Fabric implements Device.Driver {
   static final Gid GID = new Gid(1, Abi.GID_ROCE_V2, 0, 0xffff_c000_0201L);
 
+  final SpinLock lock = new SpinLock();
   final List<MemoryDevice> devices = new ArrayList<>();
 
   /** By number. A destroyed one is null. */
@@ -43,15 +44,17 @@ final class Fabric implements Device.Driver {
   }
 
   @Override
-  public synchronized Device open(Choice choice, int completions, int sharedReceives) {
-    devices.add(new MemoryDevice(this, completions, sharedReceives));
-    return devices.getLast();
+  public Device open(Choice choice, int completions, int sharedReceives) {
+    try (var _ = lock.enter()) {
+      devices.add(new MemoryDevice(this, completions, sharedReceives));
+      return devices.getLast();
+    }
   }
 
   /**
    * One queue pair does some of a request, or one device shows a completion that it has held back.
    */
-  synchronized void step() {
+  void step() {
     MemoryDevice device = devices.get(random.nextInt(devices.size()));
     if (random.nextBoolean()) {
       device.showCompletion();
@@ -61,7 +64,7 @@ final class Fabric implements Device.Driver {
   }
 
   /** Finishes what was held back. From now on requests take effect at once. */
-  synchronized void release() {
+  void release() {
     random = null;
     for (MemoryDevice device : devices) {
       device.queuePairs.forEach(MemoryQueuePair::drain);

@@ -118,7 +118,7 @@ final class MemoryDevice implements Device {
   }
 
   Counts restartCounts() {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       counts = new Counts();
       return counts;
     }
@@ -126,7 +126,7 @@ final class MemoryDevice implements Device {
 
   @Override
   public Region register(long address, long bytes, int access) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       counts.systemCalls++;
       if (bytes > fabric.lockLimit - pinnedBytes) {
         return null;
@@ -140,7 +140,7 @@ final class MemoryDevice implements Device {
 
   @Override
   public void deregister(Region region) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       counts.systemCalls++;
       pinnedBytes -= regions.set(region.localKey() - 1, null).bytes;
     }
@@ -157,7 +157,7 @@ final class MemoryDevice implements Device {
 
   @Override
   public QueuePair createReliable(int sends, int mostInlineBytes) throws IOException {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       if (refusesQueuePairs || fabric.queuePairBytes > fabric.lockLimit - pinnedBytes) {
         throw new IOException(Causes.ofCall("ibv_create_qp", OUT_OF_MEMORY));
       }
@@ -168,7 +168,7 @@ final class MemoryDevice implements Device {
 
   @Override
   public QueuePair createDatagram(int sends, int receives, int key) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       return add(sends, 0, new ReceiveQueue(this, receives), key);
     }
   }
@@ -187,7 +187,7 @@ final class MemoryDevice implements Device {
   @Override
   public void connect(
       QueuePair local, int firstSent, Route route, int remoteNumber, int firstReceived) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       find(local.handle()).connect(remoteNumber, firstSent, firstReceived);
     }
   }
@@ -199,7 +199,7 @@ final class MemoryDevice implements Device {
 
   @Override
   public void destroy(QueuePair queuePair) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       queuePairs.remove(fabric.queuePairs.set(queuePair.number(), null));
       pinnedBytes -= fabric.queuePairBytes;
     }
@@ -207,7 +207,7 @@ final class MemoryDevice implements Device {
 
   @Override
   public int postSend(long queuePair, long firstRequest) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       counts.posts++;
       return postError != 0 ? postError : find(queuePair).post(firstRequest);
     }
@@ -215,14 +215,14 @@ final class MemoryDevice implements Device {
 
   @Override
   public int postReceive(long queuePair, long firstRequest) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       return find(queuePair).datagrams.post(firstRequest);
     }
   }
 
   @Override
   public int postSharedReceive(long firstRequest) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       int error = shared.post(firstRequest);
       for (int i = 0; i < queuePairs.size() && fabric.random == null; i++) {
         queuePairs.get(i).drainPeer();
@@ -276,8 +276,9 @@ final class MemoryDevice implements Device {
   }
 
   private int takeCompletions(long entries, int most) {
-    synchronized (fabric) {
-      int taken = Math.min(most, shownCompletions);
+    try (var _ = fabric.lock.enter()) {
+      int shown = shownCompletions;
+      int taken = Math.min(most, shown);
       for (long entry = entries;
           entry < entries + (long) taken * Abi.WC_BYTES;
           entry += Abi.WC_BYTES) {
@@ -293,13 +294,13 @@ final class MemoryDevice implements Device {
         }
       }
       madeCompletions -= taken;
-      shownCompletions = shownCompletions - taken;
+      shownCompletions = shown - taken;
       return taken;
     }
   }
 
   void raise(int type, int queuePair) {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       events.add(new Event(type, queuePair));
       bell.release();
     }
@@ -307,14 +308,14 @@ final class MemoryDevice implements Device {
 
   @Override
   public Event nextEvent() {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       return events.poll();
     }
   }
 
   @Override
   public int arm() {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       counts.systemCalls++;
       isArmed = true;
       return 0;
@@ -336,7 +337,7 @@ final class MemoryDevice implements Device {
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       counts.systemCalls++;
       return !events.isEmpty();
     }
@@ -344,7 +345,7 @@ final class MemoryDevice implements Device {
 
   @Override
   public void wake() {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       counts.systemCalls++;
       bell.release();
     }
@@ -353,7 +354,7 @@ final class MemoryDevice implements Device {
   /** As also when its process is killed. */
   @Override
   public void close() {
-    synchronized (fabric) {
+    try (var _ = fabric.lock.enter()) {
       isClosed = true;
       queuePairs.forEach(queuePair -> fabric.queuePairs.set(queuePair.number, null));
       List<MemoryQueuePair> gone = List.copyOf(queuePairs);

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** A queue pair of a {@link MemoryDevice}. Its fabric's monitor guards it. */
+/** A queue pair of a {@link MemoryDevice}. Its fabric's lock guards it. */
 final class MemoryQueuePair {
   private static final int NOT_CONNECTED = -1;
   private static final int WAITS = -1;
