@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.verbena.Datatype;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -68,11 +69,12 @@ class ModuleRulesIT {
           "org.openucx.",
           "jucx");
 
-  /** The JDK's types whose values cannot change. */
+  /** The types whose values cannot change, though their fields do not show it. */
   private static final List<Class<?>> IMMUTABLE =
       List.of(
           String.class,
           Class.class,
+          Datatype.class,
           Duration.class,
           MethodHandle.class,
           VarHandle.class,
