@@ -33,7 +33,7 @@ class CommunicatorJobTest {
     public static void main(String[] args) {
       Mpi.run(
           world -> {
-            CollectiveTrial.sweep(world, Collective.of(world), 0, 8, 3000);
+            CollectiveTrial.sweep(world, Collective.of(world), 0, 3000);
             try (Communicator part = world.split(world.rank() < 37 ? 0 : 1, -world.rank())) {
               CollectiveTrial.sweep(part, Collective.of(part), 100, 61);
             }

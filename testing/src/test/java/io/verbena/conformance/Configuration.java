@@ -59,9 +59,9 @@ enum Configuration {
     return flags.contains("--simulated-hosts");
   }
 
-  /** Whether it always runs every variant of every case. */
+  /** Whether it runs every variant of every case, as threads or else as processes. */
   boolean isBasic() {
-    return places.isEmpty() && !isMixed();
+    return this == SHM || this == TCP;
   }
 
   boolean isInGuest() {

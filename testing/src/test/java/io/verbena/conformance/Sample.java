@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * Which variants a configuration runs. The basic ones run all, as do the others under {@code
- * -Dthorough}. Otherwise each case runs a few, drawn by a seed of the case's and the
- * configuration's names, with a preference for jobs that are small but cross every transport.
+ * Which variants a configuration runs outside the test's JVM. Under {@code -Dthorough} it is all.
+ * Otherwise each case runs a few, drawn by a seed of the case's and the configuration's names, with
+ * a preference for jobs that are small but cross every transport.
  */
 final class Sample {
   static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
-  private static final int ON_THE_HOST = 2;
-  private static final int IN_THE_GUEST = 1;
+  private static final int IF_BASIC = 2;
+  private static final int OTHERWISE = 1;
   private static final int SMALL_JOB = 4;
 
   private Sample() {}
@@ -27,7 +27,7 @@ final class Sample {
   static List<Variant> of(Configuration configuration) {
     List<Variant> all =
         Suite.variants().stream().filter(variant -> suits(configuration, variant)).toList();
-    if (configuration.isBasic() || IS_THOROUGH) {
+    if (IS_THOROUGH) {
       return all;
     }
     return all.stream()
@@ -58,7 +58,7 @@ final class Sample {
     // What these leave out, another configuration runs on the same transport.
     return switch (configuration) {
       case SHM_AND_VERBS -> setup.ranks() >= 3;
-      case SHM_AND_TCP, DEBIAN_UCX_SHM, CONDA_UCX_TCP -> !setup.huge();
+      case SHM_WITHOUT_CROSS_PROCESS_COPY, SHM_AND_TCP, DEBIAN_UCX_SHM, CONDA_UCX_TCP -> !setup.huge();
       default -> true;
     };
   }
@@ -68,7 +68,9 @@ final class Sample {
     String seed = configuration + variants.getFirst().method().getName();
     Collections.shuffle(drawn, new Random(seed.hashCode()));
     drawn.sort(Comparator.comparingInt(variant -> unfitness(configuration, variant)));
-    int count = configuration.isInGuest() ? IN_THE_GUEST : ON_THE_HOST;
+    // A basic configuration runs the others in threads, so it must leave out none that cannot.
+    boolean isOnlyChance = configuration.isBasic() && !variants.getFirst().runsInThreads();
+    int count = isOnlyChance ? drawn.size() : configuration.isBasic() ? IF_BASIC : OTHERWISE;
     return drawn.subList(0, Math.min(count, drawn.size()));
   }
 
