@@ -47,12 +47,16 @@ final class Trial {
     }
     await(device, choice, request + Requests.BYTES);
     device.destroy(loop);
-    if (Memory.getLong(word) != PATTERN + 1) {
-      return Atomics.NONE;
+    return Memory.getLong(word) == PATTERN + 1
+        ? judge(Memory.getLong(reply.address))
+        : Atomics.NONE;
+  }
+
+  private static Atomics judge(long reply) {
+    if (reply == PATTERN) {
+      return Atomics.PLAIN_REPLIES;
     }
-    return Memory.getLong(reply.address) == PATTERN
-        ? Atomics.PLAIN_REPLIES
-        : Atomics.REVERSED_REPLIES;
+    return reply == Long.reverseBytes(PATTERN) ? Atomics.REVERSED_REPLIES : Atomics.NONE;
   }
 
   private static void await(Device device, Choice choice, long completion) throws IOException {
