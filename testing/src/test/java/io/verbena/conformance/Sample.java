@@ -58,7 +58,8 @@ final class Sample {
     // What these leave out, another configuration runs on the same transport.
     return switch (configuration) {
       case SHM_AND_VERBS -> setup.ranks() >= 3;
-      case SHM_WITHOUT_CROSS_PROCESS_COPY, SHM_AND_TCP, DEBIAN_UCX_SHM, CONDA_UCX_TCP -> !setup.huge();
+      case SHM_WITHOUT_CROSS_PROCESS_COPY, SHM_AND_TCP, DEBIAN_UCX_SHM, CONDA_UCX_TCP ->
+          !setup.huge();
       default -> true;
     };
   }
