@@ -1,5 +1,7 @@
 package io.verbena.core;
 
+import io.verbena.ErrorKind;
+import io.verbena.MpiException;
 import io.verbena.spi.Memory;
 
 /**
@@ -19,24 +21,33 @@ final class ControlBlock {
 
   private static final int LATCH = Memory.CACHE_LINE;
   private static final int SPINS = 256;
+  private static final int YIELDS_PER_CHECK = 4096;
+
+  /** What a latch holds while this process has it. */
+  private static final int PROCESS = (int) ProcessHandle.current().pid();
 
   private ControlBlock() {}
 
   static void latch(long control) {
-    if (Memory.getAndSetInt(control + LATCH, 1) != 0) {
+    if (!Memory.compareAndSetInt(control + LATCH, 0, PROCESS)) {
       awaitLatch(control + LATCH);
     }
   }
 
-  /** It is held for microseconds, unless its holder has lost its core. */
+  /** It is held for microseconds, unless its holder has lost its core, or its life. */
   private static void awaitLatch(long latch) {
-    for (long spins = 0;
-        Memory.getIntAcquire(latch) != 0 || Memory.getAndSetInt(latch, 1) != 0;
-        spins++) {
+    for (long spins = 1; ; spins++) {
+      int holder = Memory.getIntAcquire(latch);
+      if (holder == 0 && Memory.compareAndSetInt(latch, 0, PROCESS)) {
+        return;
+      }
       if (spins < SPINS) {
         Thread.onSpinWait();
-      } else {
+      } else if (spins % YIELDS_PER_CHECK != 0 || holder == 0 || ProcessHandle.of(holder).isPresent()) {
         Thread.yield();
+      } else if (Memory.getIntAcquire(latch) == holder) {
+        throw new MpiException(
+            ErrorKind.PEER_LOST, "process " + holder + " has ended in the middle of an accumulate");
       }
     }
   }

@@ -96,6 +96,11 @@ public interface Link {
     throw new UnsupportedOperationException();
   }
 
+  /** Fewer bytes are better sent in frames, as where each get or put is a system call. */
+  default long smallestCopy() {
+    return 0;
+  }
+
   /** Whether it has {@link #confirm}. If not, only the answer to a frame proves a put's arrival. */
   default boolean canConfirm() {
     return false;

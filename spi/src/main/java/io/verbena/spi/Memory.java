@@ -48,6 +48,10 @@ public final class Memory {
     return (int) INT.getAndSet(ALL, address, value);
   }
 
+  public static boolean compareAndSetInt(long address, int expected, int value) {
+    return INT.compareAndSet(ALL, address, expected, value);
+  }
+
   public static void putIntRelease(long address, int value) {
     INT.setRelease(ALL, address, value);
   }

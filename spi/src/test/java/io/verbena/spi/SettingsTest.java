@@ -35,7 +35,7 @@ class SettingsTest {
   void aBadWordListsTheChoices() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Settings.defaults().with("--transport", "pigeon"))
-        .withMessageContainingAll("pigeon", "auto, shm, tcp");
+        .withMessageContainingAll("pigeon", "auto, shm, verbs, ucx, tcp");
   }
 
   @Test

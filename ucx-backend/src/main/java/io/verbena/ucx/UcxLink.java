@@ -9,6 +9,9 @@ import java.io.IOException;
  * are held until the next poll, to share a packet.
  */
 final class UcxLink implements Link, RemoteKeys.Sender {
+  /** Without a device, each get or put is a system call, or a message of its own. */
+  private static final long SMALLEST_COPY = 4 << 10;
+
   private static final int SHORT_BURST = 2;
   private static final int LONG_BURST = 16;
 
@@ -158,6 +161,11 @@ final class UcxLink implements Link, RemoteKeys.Sender {
     long memory = transport.regions.memory(localKey);
     transfers.copy(Transfers.Kind.PUT, key, remote, memory, local, bytes, completion);
     afterTransfer();
+  }
+
+  @Override
+  public long smallestCopy() {
+    return medium == Medium.RDMA ? 0 : SMALLEST_COPY;
   }
 
   @Override
