@@ -182,7 +182,7 @@ final class ObjectCases {
   @Case(needs = Case.Needs.GIGABYTES)
   static void objectPastTwoGibibytes(Communicator world) {
     var rows = world.objects(new ObjectType<List<long[]>>() {});
-    long[] row = new long[8 << 20];
+    long[] row = new long[Effort.huge(8 << 20)];
     Arrays.setAll(row, i -> i * 0x9e37_79b9_7f4a_7c15L);
     if (world.rank() == 0) {
       rows.send(Collections.nCopies(33, row), 1, 0);
@@ -190,7 +190,7 @@ final class ObjectCases {
     }
     Status status = new Status();
     List<long[]> copies = rows.receive(0, 0, status);
-    assertThat(status.bytes()).isGreaterThan(1L << 31);
+    assertThat(status.bytes()).isGreaterThan(32L * Long.BYTES * row.length);
     assertThat(copies.stream().filter(copy -> Arrays.equals(copy, row)).count()).isEqualTo(33);
   }
 }

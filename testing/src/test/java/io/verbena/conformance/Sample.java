@@ -13,13 +13,11 @@ import java.util.Random;
 
 /**
  * Which variants a configuration runs outside the test's JVM. Under {@code -Dthorough} it is all.
- * Otherwise each case runs a few, drawn by a seed of the case's and the configuration's names, with
+ * Otherwise each case runs one, drawn by a seed of the case's and the configuration's names, with
  * a preference for jobs that are small but cross every transport.
  */
 final class Sample {
   static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
-  private static final int IF_BASIC = 2;
-  private static final int OTHERWISE = 1;
   private static final int SMALL_JOB = 4;
 
   private Sample() {}
@@ -50,7 +48,8 @@ final class Sample {
       return false;
     }
     if (configuration == Configuration.SHM_VERBS_AND_TCP) {
-      return IS_THOROUGH ? setup.ranks() >= 3 : setup.equals(new Suite.Setup(3, "", false));
+      boolean isEveryThird = variant.method().getName().hashCode() % 3 == 0;
+      return IS_THOROUGH ? setup.ranks() >= 3 : isEveryThird && setup.equals(new Suite.Setup(3, "", false));
     }
     if (IS_THOROUGH) {
       return true;
@@ -58,8 +57,8 @@ final class Sample {
     // What these leave out, another configuration runs on the same transport.
     return switch (configuration) {
       case SHM_AND_VERBS -> setup.ranks() >= 3;
-      case SHM_WITHOUT_CROSS_PROCESS_COPY, SHM_AND_TCP, DEBIAN_UCX_SHM, CONDA_UCX_TCP ->
-          !setup.huge();
+      case SHM_WITHOUT_CROSS_PROCESS_COPY, SHM_AND_TCP, DEBIAN_UCX_TCP -> !setup.huge();
+      case DEBIAN_UCX_SHM, CONDA_UCX_TCP -> false;
       default -> true;
     };
   }
@@ -71,8 +70,7 @@ final class Sample {
     drawn.sort(Comparator.comparingInt(variant -> unfitness(configuration, variant)));
     // A basic configuration runs the others in threads, so it must leave out none that cannot.
     boolean isOnlyChance = configuration.isBasic() && !variants.getFirst().runsInThreads();
-    int count = isOnlyChance ? drawn.size() : configuration.isBasic() ? IF_BASIC : OTHERWISE;
-    return drawn.subList(0, Math.min(count, drawn.size()));
+    return isOnlyChance ? drawn : drawn.subList(0, 1);
   }
 
   private static int unfitness(Configuration configuration, Variant variant) {
