@@ -43,7 +43,9 @@ final class ControlBlock {
       }
       if (spins < SPINS) {
         Thread.onSpinWait();
-      } else if (spins % YIELDS_PER_CHECK != 0 || holder == 0 || ProcessHandle.of(holder).isPresent()) {
+      } else if (spins % YIELDS_PER_CHECK != 0
+          || holder == 0
+          || ProcessHandle.of(holder).isPresent()) {
         Thread.yield();
       } else if (Memory.getIntAcquire(latch) == holder) {
         throw new MpiException(

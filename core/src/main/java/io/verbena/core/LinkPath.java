@@ -66,7 +66,9 @@ final class LinkPath implements AccessPath {
 
   /** Tells whether this path suits the access, and if so exposes its buffer where that pays. */
   boolean adopt(Access access, Peer peer, Region region) {
-    if (region.key() == Transport.NO_KEY || !peer.link.canConfirm() || access.bytes < peer.link.smallestCopy()) {
+    if (region.key() == Transport.NO_KEY
+        || !peer.link.canConfirm()
+        || access.bytes < peer.link.smallestCopy()) {
       return false;
     }
     piece.find(access.shape, 0, access.bytes);

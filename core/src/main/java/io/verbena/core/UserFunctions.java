@@ -1,6 +1,5 @@
 package io.verbena.core;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.Datatype;

@@ -13,8 +13,8 @@ import java.util.Random;
 
 /**
  * Which variants a configuration runs outside the test's JVM. Under {@code -Dthorough} it is all.
- * Otherwise each case runs one, drawn by a seed of the case's and the configuration's names, with
- * a preference for jobs that are small but cross every transport.
+ * Otherwise each case runs one, drawn by a seed of the case's and the configuration's names, with a
+ * preference for jobs that are small but cross every transport.
  */
 final class Sample {
   static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
@@ -49,7 +49,9 @@ final class Sample {
     }
     if (configuration == Configuration.SHM_VERBS_AND_TCP) {
       boolean isEveryThird = variant.method().getName().hashCode() % 3 == 0;
-      return IS_THOROUGH ? setup.ranks() >= 3 : isEveryThird && setup.equals(new Suite.Setup(3, "", false));
+      return IS_THOROUGH
+          ? setup.ranks() >= 3
+          : isEveryThird && setup.equals(new Suite.Setup(3, "", false));
     }
     if (IS_THOROUGH) {
       return true;
