@@ -14,6 +14,7 @@ import static io.verbena.collectives.Slice.NONE;
  * broadcast             1          (p-1) n
  * allreduce             1          p (p-1) n
  * allreduce in slices   2          2 (p-1) n
+ * reduce                1          (p-1) n
  * reduce in slices      2          (p-1) n + (p-1) n/p
  * scan, exscan          1          p (p-1) n/2
  * reduce-scatter        1          (p-1) n
@@ -44,6 +45,13 @@ final class Direct {
     Slice own = ONLY_DATA.shownBy(plan.rank);
     plan.copy(fold(plan, ONLY_DATA, own, plan.size, ONLY_WORK), ONLY_RESULT);
     plan.reducesEverywhere();
+  }
+
+  static void reduce(Builder plan, int root) {
+    plan.meet(plan.rank == root ? NONE : ONLY_DATA, NONE);
+    if (plan.rank == root) {
+      plan.copy(fold(plan, ONLY_DATA, ONLY_DATA, plan.size, ONLY_WORK), ONLY_RESULT);
+    }
   }
 
   static void scan(Builder plan, boolean exclusive) {

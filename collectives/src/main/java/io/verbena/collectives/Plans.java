@@ -105,7 +105,7 @@ public final class Plans {
 
   private boolean isSliced(Kind kind, Algorithm algorithm, long bytes, boolean commutative) {
     if (algorithm == Algorithm.DIRECT) {
-      return kind == Kind.REDUCE
+      return (kind == Kind.REDUCE && team.size() > Tuning.MOST_RANKS_FOLDED_BY_ROOT)
           || (kind == Kind.ALL_REDUCE && tuning().slices(algorithm, bytes, commutative));
     }
     // Two hosts gain nothing by scattering what one of them has.

@@ -124,7 +124,13 @@ final class Recipe {
 
   private void reduce(int root) {
     switch (algorithm) {
-      case DIRECT -> Direct.reduceInSlices(plan, false, root);
+      case DIRECT -> {
+        if (sliced) {
+          Direct.reduceInSlices(plan, false, root);
+        } else {
+          Direct.reduce(plan, root);
+        }
+      }
       case RABENSEIFNER -> Rabenseifner.reduce(plan, root, DATA);
       case TWO_LEVEL -> new TwoLevel(plan, hosts, root).reduce(parts);
       default -> {

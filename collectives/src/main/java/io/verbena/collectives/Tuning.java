@@ -26,10 +26,16 @@ final class Tuning {
   static final int RADIX = 4;
 
   static final int MOST_RANKS_MEETING = 128;
+
+  /** Up to so many ranks, a reduce's slices cost more in traffic than they share out in work. */
+  static final int MOST_RANKS_FOLDED_BY_ROOT = 3;
+
   static final long MOST_BYTES_SHOWN = 1 << 20;
 
   /** Below this a broadcast or reduce sends messages, so that no rank waits for all others. */
-  private static final long DIRECT_ROOTED_BYTES = 32 << 10;
+  private static final long DIRECT_ROOTED_BYTES = 8 << 10;
+
+  private static final long CROWDED_DIRECT_ROOTED_BYTES = 32 << 10;
 
   /** Up to this much from all ranks together, each folds all of it to save a meeting. */
   private static final long FOLD_ALL_BYTES = 8 << 10;
@@ -80,8 +86,8 @@ final class Tuning {
   Algorithm choose(Kind kind, long bytes, boolean commutative, boolean meets) {
     return switch (kind) {
       case BARRIER -> meets ? DIRECT : barrier();
-      case BROADCAST -> meets && bytes >= DIRECT_ROOTED_BYTES ? DIRECT : broadcast(bytes);
-      case REDUCE -> meets && bytes >= DIRECT_ROOTED_BYTES ? DIRECT : reduce(bytes, commutative);
+      case BROADCAST -> meets && bytes >= directRootedBytes() ? DIRECT : broadcast(bytes);
+      case REDUCE -> meets && bytes >= directRootedBytes() ? DIRECT : reduce(bytes, commutative);
       case ALL_REDUCE -> meets ? DIRECT : allReduce(bytes, commutative);
       case SCAN, EXCLUSIVE_SCAN -> scan(bytes, meets);
       case GATHER, SCATTER -> gather(bytes);
@@ -108,6 +114,10 @@ final class Tuning {
     return algorithm == DIRECT
         ? bytes * size > (crowded ? CROWDED_FOLD_ALL_BYTES : FOLD_ALL_BYTES)
         : commutative && bytes >= LONG_VECTOR_BYTES;
+  }
+
+  private long directRootedBytes() {
+    return crowded ? CROWDED_DIRECT_ROOTED_BYTES : DIRECT_ROOTED_BYTES;
   }
 
   private Algorithm barrier() {

@@ -137,7 +137,7 @@ record Cost(int fewestRounds, int mostRounds, long cells) {
     return switch (workload.job.kind()) {
       case BARRIER -> exactly(1, 0);
       case ALL_REDUCE -> sliced ? exactly(2, 2 * n * (p - 1)) : exactly(1, n * p * (p - 1));
-      case REDUCE -> exactly(2, n * p - workload.block(0));
+      case REDUCE -> sliced ? exactly(2, n * p - workload.block(0)) : exactly(1, n * (p - 1));
       case SCAN, EXCLUSIVE_SCAN -> exactly(1, n * p * (p - 1) / 2);
       case ALL_TO_ALL, ALL_TO_ALL_IN_PLACE -> exactly(1, betweenAll(workload, p));
       default -> exactly(1, n * (p - 1));

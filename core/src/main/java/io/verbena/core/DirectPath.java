@@ -54,7 +54,8 @@ final class DirectPath {
     Shape shape = access.shape;
     boolean swaps = access.kind == Access.Kind.SWAP;
     long own = access.data == null || swaps ? 0 : access.data.contiguousAddress();
-    long step = Engine.SCRATCH_BYTES / 2;
+    // Scratch space should stay in the first-level cache.
+    long step = Engine.SCRATCH_BYTES / (own != 0 ? 2 : 8);
     for (long done = 0; done < access.bytes; done += step) {
       long bytes = Math.min(step, access.bytes - done);
       long operands = own != 0 ? own + done : scratch;
