@@ -43,12 +43,12 @@ final class Sample {
 
   private static boolean suits(Configuration configuration, Variant variant) {
     Suite.Setup setup = variant.setup();
+    boolean isEveryThird = variant.method().getName().hashCode() % 3 == 0;
     // Measures of a JVM need its optimising compiler, and waits too short to park.
     if (configuration.isInGuest() && variant.needs() == Case.Needs.OWN_JVM) {
       return false;
     }
     if (configuration == Configuration.SHM_VERBS_AND_TCP) {
-      boolean isEveryThird = variant.method().getName().hashCode() % 3 == 0;
       return IS_THOROUGH
           ? setup.ranks() >= 3
           : isEveryThird && setup.equals(new Suite.Setup(3, "", false));
@@ -58,8 +58,9 @@ final class Sample {
     }
     // What these leave out, another configuration runs on the same transport.
     return switch (configuration) {
-      case SHM_AND_VERBS -> setup.ranks() >= 3;
-      case SHM_WITHOUT_CROSS_PROCESS_COPY, SHM_AND_TCP, DEBIAN_UCX_TCP -> !setup.huge();
+      case SHM_AND_VERBS -> setup.ranks() >= 3 && isEveryThird;
+      case SHM_WITHOUT_CROSS_PROCESS_COPY, SHM_AND_TCP, DEBIAN_UCX_TCP, CONDA_UCX_SHM ->
+          !setup.huge();
       case DEBIAN_UCX_SHM, CONDA_UCX_TCP -> false;
       default -> true;
     };
