@@ -172,8 +172,8 @@ final class Binding {
     if (isInter || isInPlace) {
       return;
     }
-    long sent = data.cut.start(dataBlock + 1) - data.cut.start(dataBlock);
-    long room = result.cut.start(resultBlock + 1) - result.cut.start(resultBlock);
+    long sent = data.cut.lengthOf(dataBlock);
+    long room = result.cut.lengthOf(resultBlock);
     int from = data.fingerprintOf(dataBlock, sent);
     boolean fits = fitted != null || sent == room || (sent < room && takesShortBlocks());
     int to = result.fingerprintOf(resultBlock, fits ? sent : room);
@@ -317,7 +317,7 @@ final class Binding {
     }
     useOperation(model);
     Span buffer = span(call.result, "a result");
-    long own = data.cut.start(rank + 1) - data.cut.start(rank);
+    long own = data.cut.lengthOf(rank);
     if (!findInPlace(buffer, call.data)) {
       checkAlike(model, buffer, own);
     }

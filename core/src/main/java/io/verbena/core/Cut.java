@@ -51,6 +51,10 @@ final class Cut {
     return bytes;
   }
 
+  long lengthOf(int part) {
+    return start(part + 1) - start(part);
+  }
+
   /** Past the last part, the parts repeat. */
   long start(int part) {
     if (part == 0 || part == parts) {

@@ -64,7 +64,7 @@ final class Side implements LateResult {
 
   /** One block of another side, which holds it in place. */
   void holdBlockOf(Side other, int block) {
-    long length = other.cut.start(block + 1) - other.cut.start(block);
+    long length = other.cut.lengthOf(block);
     other.locate(block, block + 1, place);
     hold(requireNonNull(place.span), place.position, length);
     cut.equal(1, length);

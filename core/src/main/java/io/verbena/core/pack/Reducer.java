@@ -34,12 +34,8 @@ public final class Reducer {
     public void unifyNaNs(long address, long bytes) {}
   }
 
-  public static boolean supports(Op op, Datatype type) {
-    return kernel(op, type) != null;
-  }
-
   /** The first element of a mask that is not empty. */
-  public static Element elementOf(int mask) {
+  private static Element elementOf(int mask) {
     return ELEMENTS.get(Integer.numberOfTrailingZeros(mask));
   }
 

@@ -90,7 +90,7 @@ class ReducerTest {
   }
 
   private static List<Op> supported(Datatype type) {
-    return Arrays.stream(Op.values()).filter(op -> Reducer.supports(op, type)).toList();
+    return Arrays.stream(Op.values()).filter(op -> Reducer.kernel(op, type) != null).toList();
   }
 
   @ParameterizedTest
