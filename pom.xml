@@ -27,8 +27,12 @@
     <module>ucx-backend</module>
     <module>collectives</module>
     <module>objects</module>
+    <module>stalls</module>
     <module>core</module>
+    <module>mpiio</module>
     <module>launcher</module>
+    <module>compat/openmpi</module>
+    <module>compat/mpj</module>
     <module>bench</module>
     <module>examples</module>
     <module>testing</module>

@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>verbena-mpiio</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>verbena-core</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
@@ -51,6 +56,19 @@
       <artifactId>verbena-launcher</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
+    </dependency>
+    <!-- The dialects share a package, so a program names the one that it wants. -->
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-openmpi</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-mpj</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
     </dependency>
     <!-- For 'verbena bench'. Its scope keeps it off users' class paths. -->
     <dependency>
@@ -91,6 +109,28 @@
             <configuration>
               <includeArtifactIds>verbena-bench</includeArtifactIds>
               <outputDirectory>${project.build.directory}/bench</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>dialects</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.verbena</groupId>
+                  <artifactId>verbena-openmpi</artifactId>
+                  <destFileName>openmpi.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.verbena</groupId>
+                  <artifactId>verbena-mpj</artifactId>
+                  <destFileName>mpj.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/lib/dialects</outputDirectory>
             </configuration>
           </execution>
           <!-- bin/verbena builds again if any source is newer than this file. -->

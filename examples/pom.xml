@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>verbena-mpiio</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>verbena-api</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>verbena-stalls</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>verbena-spi</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -13,6 +13,12 @@
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>verbena-mpiio</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>verbena-api</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -85,6 +85,32 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** Collectively makes one group of two. If only one passes true, its ranks come last. */
   Communicator merge(boolean high);
 
+  /**
+   * Collectively starts a further job, whose {@link Job#parent} is the other end of the result.
+   *
+   * @param programs in the order of their ranks; they matter only at the root
+   */
+  Communicator spawn(List<Launch> programs, int root);
+
+  /**
+   * Collectively waits for a group to {@link #connect}, and joins the two.
+   *
+   * @param port from the root's {@link Job#openPort}; it matters only there
+   */
+  Communicator accept(@Nullable String port, int root);
+
+  /** Collectively joins this group to the one that accepts at the root's port, and waits for it. */
+  Communicator connect(@Nullable String port, int root);
+
+  /**
+   * Collectively waits for its requests, and closes it. Jobs that share no other communicator or
+   * window are then apart: each can finish, or fail, on its own.
+   */
+  void disconnect();
+
+  /** The job that this rank belongs to. */
+  Job job();
+
   Similarity compare(Communicator other);
 
   /**

@@ -30,6 +30,31 @@ public enum ErrorKind {
   MISMATCH,
   /** An object cannot be encoded, or a message cannot be decoded or may not be. */
   OBJECT,
+  /** A file, or the folder that should hold it, is missing. */
+  NO_SUCH_FILE,
+  FILE_EXISTS,
+  /** A path cannot name a file, or names a folder. */
+  BAD_FILE,
+  /** The user has no permission for a file, or it was not opened for reading. */
+  ACCESS,
+  /** A file was opened only for reading, or its file system is read-only. */
+  READ_ONLY,
+  /** The modes of a file contradict each other, or the call. */
+  MODE,
+  /** A disk is full, or a quota is used up. */
+  NO_SPACE,
+  /** Reading or writing has failed for another reason. */
+  IO,
+  /** An argument of no other kind is out of range. */
+  ARGUMENT,
+  /** Ranks that were to be spawned did not start. */
+  SPAWN,
+  /** A port is not open, or cannot be reached. */
+  PORT,
+  /** A service name is not published, or is taken. */
+  NAME,
+  /** A rank has revoked the communicator. */
+  REVOKED,
   NO_MEMORY,
   /** A peer is gone, or the job was aborted. */
   PEER_LOST,

@@ -9,6 +9,8 @@ import io.verbena.DistributedGraph;
 import io.verbena.ErrorHandler;
 import io.verbena.ErrorKind;
 import io.verbena.Group;
+import io.verbena.Job;
+import io.verbena.Launch;
 import io.verbena.MpiException;
 import io.verbena.ObjectChannel;
 import io.verbena.ObjectType;
@@ -218,6 +220,31 @@ final class CoreCommunicator extends BlockingCollectives {
   @Override
   public Communicator merge(boolean high) {
     return new Founding(this, "merge(" + high + ")").merge(high);
+  }
+
+  @Override
+  public Communicator spawn(List<Launch> programs, int root) {
+    return new Joining(this, "spawn(root=" + root + ")").spawn(programs, root);
+  }
+
+  @Override
+  public Communicator accept(@Nullable String port, int root) {
+    return new Joining(this, "accept(root=" + root + ")").accept(port, root);
+  }
+
+  @Override
+  public Communicator connect(@Nullable String port, int root) {
+    return new Joining(this, "connect(root=" + root + ")").connect(port, root);
+  }
+
+  @Override
+  public void disconnect() {
+    new Joining(this, "disconnect()").disconnect();
+  }
+
+  @Override
+  public Job job() {
+    return engine.membership;
   }
 
   @Override

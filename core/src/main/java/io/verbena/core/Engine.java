@@ -67,6 +67,7 @@ final class Engine {
   final Unexpected unexpected;
   final BufferedSends bufferedSends;
   final Routes routes;
+  final Membership membership;
   final ProcessManager job;
   final Neighbours neighbours;
   final Choices algorithms;
@@ -95,7 +96,8 @@ final class Engine {
   private long sentSincePoll;
   private int directSincePoll;
 
-  Engine(ProcessManager job, Settings settings, Heap heap) {
+  Engine(Membership membership, ProcessManager job, Settings settings, Heap heap) {
+    this.membership = membership;
     rank = job.rank();
     size = job.size();
     this.heap = heap;

@@ -3,13 +3,17 @@ package io.verbena.core;
 import io.verbena.Communicator;
 import io.verbena.ErrorKind;
 import io.verbena.Job;
+import io.verbena.Request;
+import io.verbena.Status;
 import io.verbena.memreg.Host;
 import io.verbena.spi.Heap;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import java.lang.foreign.Arena;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's life in a job: the order in which things are opened and closed. */
 final class Membership implements Job {
@@ -17,16 +21,19 @@ final class Membership implements Job {
 
   final Engine engine;
   private final ProcessManager job;
+  private final Settings settings;
   private final CoreCommunicator world;
   private final AtomicBoolean finishing = new AtomicBoolean();
   private final AtomicBoolean freed = new AtomicBoolean();
+  private volatile @Nullable Outside outside;
 
   /** Opens the rank's end. Peers can be reached after {@link #join}. */
   Membership(ProcessManager job, Settings settings) {
     this.job = job;
+    this.settings = settings;
     Heap heap = Host.openHeap();
     try {
-      engine = new Engine(job, settings, heap);
+      engine = new Engine(this, job, settings, heap);
     } catch (RuntimeException e) {
       heap.close();
       throw e;
@@ -45,6 +52,65 @@ final class Membership implements Job {
   @Override
   public Communicator world() {
     return world;
+  }
+
+  @Override
+  public @Nullable Communicator parent() {
+    return null;
+  }
+
+  @Override
+  public int programNumber() {
+    return job.programNumber();
+  }
+
+  @Override
+  public int universeSize() {
+    return job.universeSize();
+  }
+
+  @Override
+  public String hostName() {
+    return Host.name();
+  }
+
+  @Override
+  public String openPort() {
+    return outside().openPort();
+  }
+
+  @Override
+  public void closePort(String port) {
+    outside().closePort(port);
+  }
+
+  @Override
+  public void publishName(String service, String port) {
+    outside().publishName(service, port);
+  }
+
+  @Override
+  public void unpublishName(String service) {
+    outside().unpublishName(service);
+  }
+
+  @Override
+  public @Nullable String lookUpName(String service) {
+    return outside().lookUpName(service);
+  }
+
+  @Override
+  public Request requestOf(CompletableFuture<Status> work) {
+    return ForeignWork.of(engine, work);
+  }
+
+  synchronized Outside outside() {
+    Outside made = outside;
+    if (made == null) {
+      made = new Outside(engine, settings);
+      outside = made;
+    }
+    return made;
   }
 
   boolean isFinishing() {
@@ -84,6 +150,10 @@ final class Membership implements Job {
   void free() {
     if (freed.getAndSet(true)) {
       return;
+    }
+    Outside used = outside;
+    if (used != null) {
+      used.close();
     }
     engine.helper.stop();
     engine.lock.enter();

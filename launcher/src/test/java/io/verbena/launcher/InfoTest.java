@@ -2,9 +2,9 @@ package io.verbena.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.util.List;
@@ -21,7 +21,7 @@ class InfoTest {
     }
 
     @Override
-    public Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox) {
+    public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox) {
       throw new AssertionError("a survey opens nothing");
     }
   }

@@ -3,7 +3,11 @@ package io.verbena.memreg;
 import io.verbena.linux.Linux;
 import io.verbena.linux.ProcessFence;
 import io.verbena.spi.Heap;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** What this system's memory can do, for code that must run on any system. Any thread may call. */
 public final class Host {
@@ -27,5 +31,16 @@ public final class Host {
   /** Acts as a full fence on every thread of this process. */
   public static void fenceAllThreads() {
     ProcessFence.fence();
+  }
+
+  /** The host's own name for itself. On Linux it asks no name server. */
+  public static String name() {
+    try {
+      return Linux.isAvailable()
+          ? Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()
+          : InetAddress.getLocalHost().getHostName();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -2,9 +2,9 @@ package io.verbena.shm;
 
 import io.verbena.linux.Linux;
 import io.verbena.linux.MemoryFile;
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public final class ShmProvider implements Transport.Provider {
   }
 
   @Override
-  public Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox)
+  public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
     if (!Linux.isAvailable()) {
       throw new IOException(NOT_LINUX);

@@ -2,10 +2,10 @@ package io.verbena.shm;
 
 import io.verbena.linux.MemoryFile;
 import io.verbena.memreg.SharedHeap;
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
@@ -34,7 +34,7 @@ final class ShmTransport implements Transport {
   /** A dead peer rings no bell, so an idle rank looks. It is less than the longest sleep. */
   private static final long CHECK_NANOS = 900_000_000;
 
-  final ProcessManager job;
+  final Directory job;
   final Inbox inbox;
   final int ringCapacity;
   final boolean mayCopyAcrossProcesses;
@@ -47,7 +47,7 @@ final class ShmTransport implements Transport {
   private ShmLink[] open = {};
   private long lastCheck = System.nanoTime();
 
-  ShmTransport(ProcessManager job, Settings settings, Heap heap, Inbox inbox) {
+  ShmTransport(Directory job, Settings settings, Heap heap, Inbox inbox) {
     this.job = job;
     this.inbox = inbox;
     this.heap = heap instanceof SharedHeap shared ? shared : null;

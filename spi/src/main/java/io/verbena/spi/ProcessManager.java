@@ -3,28 +3,48 @@ package io.verbena.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's line to whatever started the job: its place, and a table through which ranks find each
- * other. Any thread may call. A broken line is an {@link java.io.UncheckedIOException}.
+ * A rank's line to whatever started the job. What a rank puts, peers can get after the next {@link
+ * #barrier}, and a get never waits for another thread's barrier. Any thread may call. A broken line
+ * is an {@link java.io.UncheckedIOException}.
  */
-public interface ProcessManager {
+public interface ProcessManager extends Directory {
   /** Found with {@link java.util.ServiceLoader}. */
   interface Provider {
     /** Joins the job, or gives null if this kind of manager did not start the process. */
     @Nullable ProcessManager connect(Settings settings);
   }
 
-  int rank();
+  /** What a manager asks of a rank, or tells it, on a thread of the manager's. */
+  interface Listener {
+    /** What the rank is doing, for a report on the whole job. */
+    String describe();
 
-  int size();
+    /** Only under {@link Setting#SURVIVE}: that rank is dead, and the job goes on. */
+    void onRankLost(int rank, String cause);
+  }
 
-  /** Random bytes that all ranks of the job, and nobody else, know. */
-  byte[] secret();
+  /** Which of the job's programs this rank runs. */
+  default int programNumber() {
+    return 0;
+  }
 
-  /** Publishes a value under this rank. Peers can get it after the next {@link #barrier}. */
-  void put(String key, String value);
+  /** How many ranks the job's hosts have room for. */
+  default int universeSize() {
+    return Math.max(size(), Runtime.getRuntime().availableProcessors());
+  }
 
-  /** What that rank put before a barrier, or null. Never waits for another thread's barrier. */
-  @Nullable String get(int rank, String key);
+  /** Where the ranks that spawned this job wait for it, if any did. */
+  default @Nullable String parentPort() {
+    return null;
+  }
+
+  /** Called once, before the first barrier. */
+  default void listen(Listener listener) {}
+
+  /** Says that this rank has long been waiting. False if the manager cannot look at the others. */
+  default boolean reportStall() {
+    return false;
+  }
 
   /** Returns when every rank has called it. */
   void barrier();

@@ -40,6 +40,12 @@ public enum Setting {
       "How much of the program's own native memory stays registered with a device while idle.",
       1L << 30,
       Long.MAX_VALUE),
+  IFACE("The network interface between hosts, by name or subnet.", Kind.NAME, 0),
+  SSH("The command that reaches another host, with its options.", Kind.NAME, 0),
+  STALL_SECONDS(
+      "How long all ranks wait in vain before a report. 0 turns reports off.", Kind.NUMBER, 86_400),
+  SURVIVE("Whether the job goes on when a rank dies.", "off", "on"),
+  NAME_FOLDER("Where jobs publish the names of their ports.", Kind.NAME, 0),
   SIMULATED_HOSTS(
       "Deals the ranks out to so many pretended hosts, which share no memory.",
       Kind.NUMBER,

@@ -27,8 +27,7 @@ public interface Transport extends AutoCloseable {
      *
      * @throws IOException with the cause, if it cannot work here
      */
-    Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox)
-        throws IOException;
+    Transport open(Directory job, Settings settings, Heap heap, Inbox inbox) throws IOException;
   }
 
   /**

@@ -2,7 +2,7 @@ package io.verbena.tcp;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Directory;
 import io.verbena.spi.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,7 +39,7 @@ final class Switchboard implements AutoCloseable {
   /** A connection that is ready for frames, or else why there will be none. */
   record Outcome(int peer, @Nullable SocketChannel channel, String failure) {}
 
-  private final ProcessManager job;
+  private final Directory job;
   private final Runnable onOutcome;
   private final Selector selector = Selector.open();
   private final ServerSocketChannel listener = ServerSocketChannel.open();
@@ -52,7 +52,7 @@ final class Switchboard implements AutoCloseable {
   private final BitSet connected = new BitSet();
   private final int[] attempts;
 
-  Switchboard(ProcessManager job, Runnable onOutcome) throws IOException {
+  Switchboard(Directory job, Runnable onOutcome) throws IOException {
     this.job = job;
     this.onOutcome = onOutcome;
     attempts = new int[job.size()];

@@ -2,9 +2,9 @@ package io.verbena.tcp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbena.spi.Directory;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,7 +38,7 @@ final class TcpTransport implements Transport {
   private int readyBudget;
   private int readyWork;
 
-  TcpTransport(ProcessManager job, Inbox inbox) throws IOException {
+  TcpTransport(Directory job, Inbox inbox) throws IOException {
     this.inbox = inbox;
     byPeer = new TcpLink[job.size()];
     switchboard = new Switchboard(job, sleeper::wakeup);

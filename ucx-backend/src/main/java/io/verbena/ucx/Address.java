@@ -1,6 +1,6 @@
 package io.verbena.ucx;
 
-import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Directory;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -15,7 +15,7 @@ record Address(String host, Set<Medium> media, String worker) {
   private static final String KEY = "ucx";
 
   /** Null if that rank has not opened this transport. */
-  static @Nullable Address of(ProcessManager job, int rank) {
+  static @Nullable Address of(Directory job, int rank) {
     String published = job.get(rank, KEY);
     if (published == null) {
       return null;
@@ -28,7 +28,7 @@ record Address(String host, Set<Medium> media, String worker) {
     return new Address(fields[0], media, fields[1]);
   }
 
-  void publish(ProcessManager job) {
+  void publish(Directory job) {
     StringJoiner fields = new StringJoiner(",").add(host).add(worker);
     for (Medium medium : media) {
       fields.add(medium.name());

@@ -1,9 +1,9 @@
 package io.verbena.ucx;
 
 import io.verbena.linux.Linux;
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
@@ -45,7 +45,7 @@ public final class UcxProvider implements Transport.Provider {
   }
 
   @Override
-  public Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox)
+  public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
     requireLinux();
     if (isAuto(settings) && Machine.activePorts().isEmpty()) {

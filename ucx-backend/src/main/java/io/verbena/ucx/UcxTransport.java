@@ -3,10 +3,10 @@ package io.verbena.ucx;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.memreg.Neighbours;
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class UcxTransport implements Transport {
   int round;
 
   private final Context context;
-  private final ProcessManager job;
+  private final Directory job;
   private final Inbox inbox;
   private final Inbound inbound;
   private final Packets packets;
@@ -47,7 +47,7 @@ final class UcxTransport implements Transport {
   /** Whether a link has work for a poll that no event of UCX's will announce. */
   private boolean hasHeldWork;
 
-  UcxTransport(Context context, ProcessManager job, Settings settings, Heap heap, Inbox inbox)
+  UcxTransport(Context context, Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
     this.context = context;
     this.job = job;

@@ -2,7 +2,7 @@ package io.verbena.verbs;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Directory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ final class Switchboard {
     }
   }
 
-  private final ProcessManager job;
+  private final Directory job;
   private final Adapter adapter;
   private final Runnable unpinIdleMemory;
   private final IntConsumer openLink;
@@ -64,7 +64,7 @@ final class Switchboard {
   /**
    * @param openLink makes the link to a rank that calls first, and passes it to {@link #call}
    */
-  Switchboard(ProcessManager job, Adapter adapter, Runnable unpinIdleMemory, IntConsumer openLink) {
+  Switchboard(Directory job, Adapter adapter, Runnable unpinIdleMemory, IntConsumer openLink) {
     this.job = job;
     this.adapter = adapter;
     this.unpinIdleMemory = unpinIdleMemory;

@@ -1,8 +1,8 @@
 package io.verbena.verbs;
 
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -53,7 +53,7 @@ public final class VerbsProvider implements Transport.Provider {
   }
 
   @Override
-  public Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox)
+  public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
     Device.Driver driver = loader.load();
     Adapter adapter = Adapter.open(driver, Choice.among(driver.ports(), settings), job.rank());

@@ -1,9 +1,9 @@
 package io.verbena.verbs;
 
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class VerbsTransport implements Transport {
    */
   private static final int SHARED_COPY = 16 << 20;
 
-  private final ProcessManager job;
+  private final Directory job;
   private final Adapter adapter;
   private final Device device;
   private final Chain chain;
@@ -54,7 +54,7 @@ final class VerbsTransport implements Transport {
 
   /** Takes over the adapter. The clock gives nanoseconds. */
   VerbsTransport(
-      ProcessManager job,
+      Directory job,
       Settings settings,
       Heap heap,
       Inbox inbox,

@@ -2,9 +2,9 @@ package io.verbena.verbs;
 
 import io.verbena.Mpi;
 import io.verbena.Program;
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -43,7 +43,7 @@ public final class FabricProvider implements Transport.Provider {
   }
 
   @Override
-  public Transport open(ProcessManager job, Settings settings, Heap heap, Inbox inbox)
+  public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
     return delegate().open(job, settings, heap, inbox);
   }

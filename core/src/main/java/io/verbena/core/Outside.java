@@ -1,0 +1,86 @@
+package io.verbena.core;
+
+import io.verbena.ErrorKind;
+import io.verbena.MpiException;
+import io.verbena.spi.Ports;
+import io.verbena.spi.Settings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a rank has beyond its job: ports, published names and spawned jobs. Any thread may call. */
+final class Outside {
+  private final Engine engine;
+  private final Settings settings;
+  private final Names names;
+  private final Map<String, Ports.Port> ports = new ConcurrentHashMap<>();
+
+  Outside(Engine engine, Settings settings) {
+    this.engine = engine;
+    this.settings = settings;
+    names = new Names(settings);
+  }
+
+  String openPort() {
+    try {
+      Ports.Port port = service(Ports.class).open(settings, true);
+      ports.put(port.name(), port);
+      return port.name();
+    } catch (IOException e) {
+      throw new Fault(ErrorKind.PORT, String.valueOf(e.getMessage()), e)
+          .inCall(engine.rank, "openPort()");
+    }
+  }
+
+  void closePort(String name) {
+    Ports.Port port = ports.remove(name);
+    if (port == null) {
+      throw new Fault(ErrorKind.PORT, "this rank has no open port of that name")
+          .inCall(engine.rank, "closePort()");
+    }
+    port.close();
+  }
+
+  void publishName(String service, String port) {
+    try {
+      names.publish(service, port);
+    } catch (IOException e) {
+      throw refuseName("publishName", service, e);
+    }
+  }
+
+  void unpublishName(String service) {
+    try {
+      names.unpublish(service);
+    } catch (IOException e) {
+      throw refuseName("unpublishName", service, e);
+    }
+  }
+
+  @Nullable String lookUpName(String service) {
+    try {
+      return names.lookUp(service);
+    } catch (IOException e) {
+      throw refuseName("lookUpName", service, e);
+    }
+  }
+
+  private MpiException refuseName(String call, String service, IOException cause) {
+    return new Fault(ErrorKind.NAME, String.valueOf(cause.getMessage()), cause)
+        .inCall(engine.rank, call + "(" + service + ")");
+  }
+
+  void close() {
+    ports.values().forEach(Ports.Port::close);
+    names.close();
+  }
+
+  private static <T> T service(Class<T> type) throws IOException {
+    for (T found : ServiceLoader.load(type, Outside.class.getClassLoader())) {
+      return found;
+    }
+    throw new IOException("no jar on the class path provides " + type.getName());
+  }
+}

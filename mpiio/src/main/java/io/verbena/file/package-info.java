@@ -1,0 +1,5 @@
+/** Parallel files. */
+@NullMarked
+package io.verbena.file;
+
+import org.jspecify.annotations.NullMarked;
