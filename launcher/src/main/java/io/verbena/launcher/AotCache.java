@@ -56,13 +56,14 @@ final class AotCache {
 
   private static boolean suits(JobRequest request, Map<String, String> environment)
       throws IOException {
+    Program program = request.programs().getFirst();
     boolean suits =
         Linux.isAvailable()
             && request.settings().get(Setting.AOT_CACHE).equals("auto")
-            && request.java() == null
-            && request.form() != JobRequest.Form.MODULE
-            && request.form() != JobRequest.Form.INFO;
-    for (String option : request.jvmOptions()) {
+            && program.java() == null
+            && program.form() != Program.Form.MODULE
+            && program.form() != Program.Form.INFO;
+    for (String option : program.jvmOptions()) {
       suits &= option.matches(HARMLESS_OPTION);
     }
     for (String variable : RankOptions.OPTION_VARIABLES) {
@@ -117,6 +118,7 @@ final class AotCache {
               "run",
               "-n",
               "1",
+              "--api=none",
               "-XX:AOTCacheOutput=" + output.getFileName(),
               // The rehearsal's profile says nothing of the program's.
               "-XX:+UnlockDiagnosticVMOptions",

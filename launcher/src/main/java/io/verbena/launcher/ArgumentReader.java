@@ -1,6 +1,6 @@
 package io.verbena.launcher;
 
-import io.verbena.launcher.JobRequest.Form;
+import io.verbena.launcher.Program.Form;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import java.io.File;
@@ -68,7 +68,20 @@ final class ArgumentReader {
         options.hasMatchedOption(Commands.CLASS_PATH)
             ? options.matchedOptionValue(Commands.CLASS_PATH, "")
             : environment.get("CLASSPATH");
-    return new JobRequest(ranks, settings, java, jvmOptions, classPath, form, program, arguments);
+    Program only =
+        new Program(
+            ranks,
+            List.of(),
+            java,
+            jvmOptions,
+            classPath,
+            form,
+            program,
+            arguments,
+            Map.of(),
+            null);
+    Dialect dialect = options.matchedOptionValue(Commands.API, Dialect.OPENMPI);
+    return JobRequest.of(List.of(only), Placement.local(ranks), settings, dialect);
   }
 
   private void sort(String word) {

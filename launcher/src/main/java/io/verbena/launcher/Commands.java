@@ -9,6 +9,7 @@ import picocli.CommandLine.Model.OptionSpec;
 final class Commands {
   static final String RANKS = "-n";
   static final String CLASS_PATH = "-cp";
+  static final String API = "--api";
 
   static {
     // Otherwise picocli loads java.sql and java.time, for converters that no option needs.
@@ -77,7 +78,10 @@ final class Commands {
     }
     spec.addOption(
         OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
-    spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true);
+    spec.parser()
+        .expandAtFiles(false)
+        .caseInsensitiveEnumValuesAllowed(true)
+        .overwrittenOptionsAllowed(true);
     return new CommandLine(spec);
   }
 
@@ -93,6 +97,12 @@ final class Commands {
             .type(String.class)
             .paramLabel("PATH")
             .description("The program's class path. Verbena adds itself.")
+            .build());
+    spec.addOption(
+        OptionSpec.builder(API)
+            .type(Dialect.class)
+            .paramLabel("openmpi|mpj|none")
+            .description("Which package mpi the program imports. Default: openmpi.")
             .build());
   }
 }

@@ -23,6 +23,19 @@ record Installation(Path home) {
     return jars;
   }
 
+  /** The dialect comes last, so that one ahead-of-time cache of the others suits every job. */
+  List<Path> rankJars(Dialect dialect) {
+    List<Path> jars = rankJars();
+    if (dialect != Dialect.NONE) {
+      jars.add(jarOf(dialect));
+    }
+    return jars;
+  }
+
+  Path jarOf(Dialect dialect) {
+    return home.resolve("lib", "dialects", dialect.word() + ".jar");
+  }
+
   List<Path> benchJars() {
     return List.of(home.resolve("bench", "verbena-bench.jar"), picocli());
   }

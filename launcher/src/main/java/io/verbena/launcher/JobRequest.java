@@ -1,32 +1,73 @@
 package io.verbena.launcher;
 
 import io.verbena.spi.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A checked command line.
  *
- * @param java the path of the JVM that the user named, if any
- * @param jvmOptions each one word, as in {@code --add-modules=m}
+ * @param programs in the order of their ranks
+ * @param inputRank the rank that reads standard input, or {@link #NO_RANK}
+ * @param dryRun whether to print the placement and start nothing
  */
 record JobRequest(
-    int ranks,
+    List<Program> programs,
+    Placement placement,
     Settings settings,
-    @Nullable String java,
-    List<String> jvmOptions,
-    @Nullable String classPath,
-    Form form,
-    String program,
-    List<String> arguments) {
+    Dialect dialect,
+    int inputRank,
+    Tagging tagging,
+    @Nullable Duration timeout,
+    boolean dryRun) {
+  static final int NO_RANK = -1;
 
-  /** What kind of thing the program is. */
-  enum Form {
-    SOURCE,
-    JAR,
-    CLASS,
-    MODULE,
-    BENCH,
-    INFO
+  /** What goes before each line of output. */
+  enum Tagging {
+    NONE,
+    /** As Hydra writes it. */
+    RANK,
+    /** As Open MPI writes it. */
+    RANK_AND_STREAM;
+
+    String prefix(int rank, boolean standardError) {
+      return switch (this) {
+        case NONE -> "";
+        case RANK -> "[" + rank + "] ";
+        case RANK_AND_STREAM -> "[1," + rank + (standardError ? "]<stderr>:" : "]<stdout>:");
+      };
+    }
+  }
+
+  /** A job with no options but its settings. */
+  static JobRequest of(
+      List<Program> programs, Placement placement, Settings settings, Dialect dialect) {
+    return new JobRequest(programs, placement, settings, dialect, 0, Tagging.NONE, null, false);
+  }
+
+  int ranks() {
+    return placement.ranks();
+  }
+
+  /** The index of the rank's program. */
+  int programNumber(int rank) {
+    int number = 0;
+    for (int end = programs.getFirst().ranks(); end <= rank; ) {
+      end += programs.get(++number).ranks();
+    }
+    return number;
+  }
+
+  /** What the rank's {@code main} gets. MPJ Express puts three words before the user's. */
+  List<String> arguments(int rank) {
+    Program program = programs.get(programNumber(rank));
+    List<String> arguments = new ArrayList<>();
+    if (dialect == Dialect.MPJ && program.form().isUsersJava()) {
+      arguments.addAll(List.of(Integer.toString(rank), Integer.toString(ranks()), "smpdev"));
+    }
+    arguments.addAll(program.arguments());
+    return arguments;
   }
 }

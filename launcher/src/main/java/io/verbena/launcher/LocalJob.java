@@ -3,7 +3,6 @@ package io.verbena.launcher;
 import io.verbena.launcher.Referee.Verdict;
 import io.verbena.launcher.rank.JobVariables;
 import io.verbena.spi.Setting;
-import io.verbena.spi.Settings;
 import io.verbena.spi.Threads;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -28,6 +27,7 @@ final class LocalJob {
   private static final int SECRET_BYTES = 32;
   private static final int ID_BYTES = 16;
 
+  private final JobRequest request;
   private final int size;
   private final List<String> command;
   private final List<BitSet> shares;
@@ -38,10 +38,11 @@ final class LocalJob {
   private final CountDownLatch over = new CountDownLatch(1);
   private volatile boolean signalled;
 
-  LocalJob(int size, List<String> command, Settings settings) {
-    this.size = size;
+  LocalJob(JobRequest request, List<String> command) {
+    this.request = request;
+    this.size = request.ranks();
     this.command = command;
-    this.shares = CoreShares.onThisHost(size, settings.get(Setting.BIND));
+    this.shares = CoreShares.onThisHost(size, request.settings().get(Setting.BIND));
     this.referee = new Referee(size);
     this.output = new JobOutput(referee);
   }
@@ -85,6 +86,7 @@ final class LocalJob {
   }
 
   private void start(int rank, ProcessBuilder builder, Sweeper sweeper) {
+    builder.command(new ArrayList<>(command)).command().addAll(request.arguments(rank));
     builder.environment().put(JobVariables.RANK, Integer.toString(rank));
     builder
         .environment()

@@ -50,10 +50,10 @@ public final class Main {
       return 0;
     }
     List<String> rankCommand = RankCommand.of(request, Installation.ofThisLauncher());
-    if (request.form() == JobRequest.Form.INFO) {
+    if (request.programs().getFirst().form() == Program.Form.INFO) {
       // It looks from a JVM like a rank's, which has the transports' jars and may call native code.
       return new ProcessBuilder(rankCommand).inheritIO().start().waitFor();
     }
-    return new LocalJob(request.ranks(), rankCommand, request.settings()).run();
+    return new LocalJob(request, rankCommand).run();
   }
 }

@@ -16,16 +16,18 @@ final class RankCommand {
   private static final String BENCH_CLASS = "io.verbena.bench.Bench";
 
   private final JobRequest request;
+  private final Program program;
   private final List<Path> library;
   private final List<Path> programPath;
   private final List<String> options;
 
   private RankCommand(JobRequest request, List<Path> library) {
     this.request = request;
+    this.program = request.programs().getFirst();
     this.library = library;
-    this.programPath = ClassPath.parse(request.classPath() == null ? "." : request.classPath());
+    this.programPath = ClassPath.parse(program.classPath() == null ? "." : program.classPath());
     this.options = new ArrayList<>();
-    for (String option : request.jvmOptions()) {
+    for (String option : program.jvmOptions()) {
       // It is for the compiler alone.
       if (!option.startsWith("--source=")) {
         options.add(option);
@@ -35,16 +37,17 @@ final class RankCommand {
 
   static List<String> of(JobRequest request, Installation installation)
       throws IOException, InterruptedException {
-    return new RankCommand(request, installation.rankJars()).build(installation);
+    return new RankCommand(request, installation.rankJars(request.dialect())).build(installation);
   }
 
   private List<String> build(Installation installation) throws IOException, InterruptedException {
     String main =
-        switch (request.form()) {
+        switch (program.form()) {
           case SOURCE -> compile(existingFile());
           case JAR -> openJar(existingFile());
-          case CLASS -> findClass(request.program());
-          case MODULE -> "--module=" + request.program();
+          case CLASS -> findClass(program.name());
+          case COMMAND -> throw LaunchException.usage(program.name() + " is no Java program");
+          case MODULE -> "--module=" + program.name();
           case INFO -> Info.class.getName();
           case BENCH -> {
             programPath.addAll(0, installation.benchJars());
@@ -52,12 +55,12 @@ final class RankCommand {
           }
         };
     List<String> command = new ArrayList<>();
-    String java = request.java();
+    String java = program.java();
     command.add(
         java != null ? java : Path.of(System.getProperty("java.home"), "bin", "java").toString());
     int cores = Runtime.getRuntime().availableProcessors();
     command.addAll(RankOptions.defaults(request.ranks(), cores, options, System.getenv()));
-    if (options.equals(request.jvmOptions())) {
+    if (options.equals(program.jvmOptions())) {
       command.addAll(AotCache.options(request, installation, System.getenv()));
     }
     command.addAll(options);
@@ -65,7 +68,6 @@ final class RankCommand {
       command.add("-D" + setting.property() + "=" + request.settings().get(setting));
     }
     command.addAll(List.of("-cp", ClassPath.format(wholePath()), main));
-    command.addAll(request.arguments());
     return command;
   }
 
@@ -77,7 +79,7 @@ final class RankCommand {
   }
 
   private Path existingFile() {
-    Path file = Path.of(request.program());
+    Path file = Path.of(program.name());
     if (!Files.isRegularFile(file)) {
       throw LaunchException.program("there is no file " + file);
     }
@@ -86,7 +88,7 @@ final class RankCommand {
 
   private String compile(Path source) throws IOException {
     SourceCache.Entry compiled =
-        SourceCache.ofUser(System.getenv()).compile(source, wholePath(), request.jvmOptions());
+        SourceCache.ofUser(System.getenv()).compile(source, wholePath(), program.jvmOptions());
     programPath.addFirst(compiled.classes());
     // As with java, resources may lie beside the sources.
     programPath.add(compiled.sourceRoot());
@@ -115,7 +117,7 @@ final class RankCommand {
         }
       }
     }
-    if (request.classPath() == null) {
+    if (program.classPath() == null) {
       programPath.clear();
     }
     programPath.addFirst(jar);

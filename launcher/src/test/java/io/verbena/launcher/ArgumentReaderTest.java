@@ -3,7 +3,7 @@ package io.verbena.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.verbena.launcher.JobRequest.Form;
+import io.verbena.launcher.Program.Form;
 import io.verbena.spi.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,9 +35,11 @@ class ArgumentReaderTest {
   void everythingAfterTheProgramIsItsOwn() {
     JobRequest request = run("-Xmx1g --add-opens a/b=c -ea -n 2 -cp x App -n 5 --help @f -Dx --");
     assertThat(request.ranks()).isEqualTo(2);
-    assertThat(request.classPath()).isEqualTo("x");
-    assertThat(request.jvmOptions()).containsExactly("-Xmx1g", "--add-opens=a/b=c", "-ea");
-    assertThat(request.arguments()).containsExactly("-n", "5", "--help", "@f", "-Dx", "--");
+    assertThat(request.programs().getFirst().classPath()).isEqualTo("x");
+    assertThat(request.programs().getFirst().jvmOptions())
+        .containsExactly("-Xmx1g", "--add-opens=a/b=c", "-ea");
+    assertThat(request.programs().getFirst().arguments())
+        .containsExactly("-n", "5", "--help", "@f", "-Dx", "--");
   }
 
   @ParameterizedTest
@@ -51,9 +53,9 @@ class ArgumentReaderTest {
   })
   void tellsTheFormsApart(String line, Form form, String program, String java) {
     JobRequest request = run(line);
-    assertThat(request.form()).isEqualTo(form);
-    assertThat(request.program()).isEqualTo(program);
-    assertThat(request.java()).isEqualTo(java);
+    assertThat(request.programs().getFirst().form()).isEqualTo(form);
+    assertThat(request.programs().getFirst().name()).isEqualTo(program);
+    assertThat(request.programs().getFirst().java()).isEqualTo(java);
   }
 
   @Test
@@ -91,8 +93,8 @@ class ArgumentReaderTest {
   void anArgumentFileMayHoldTheClassPath(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("f"), "# note\n-cp \"a b.jar\"\n-Dx='1 2' -ea\n");
     JobRequest request = new ArgumentReader("run", List.of("@" + file, "App")).read(Map.of());
-    assertThat(request.classPath()).isEqualTo("a b.jar");
-    assertThat(request.jvmOptions()).containsExactly("-Dx=1 2", "-ea");
+    assertThat(request.programs().getFirst().classPath()).isEqualTo("a b.jar");
+    assertThat(request.programs().getFirst().jvmOptions()).containsExactly("-Dx=1 2", "-ea");
   }
 
   @Test
@@ -101,7 +103,8 @@ class ArgumentReaderTest {
         read("bench", "latency --transport tcp --report r.html -Xmx1g -- -n 5", Map.of());
     assertThat(request.ranks()).isEqualTo(2);
     assertThat(request.settings().get(Setting.TRANSPORT)).isEqualTo("tcp");
-    assertThat(request.jvmOptions()).containsExactly("-Xmx1g");
-    assertThat(request.arguments()).containsExactly("latency", "--report", "r.html", "-n", "5");
+    assertThat(request.programs().getFirst().jvmOptions()).containsExactly("-Xmx1g");
+    assertThat(request.programs().getFirst().arguments())
+        .containsExactly("latency", "--report", "r.html", "-n", "5");
   }
 }

@@ -1,0 +1,107 @@
+package io.verbena.launcher;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where ranks run. Neither the name nor the user can be taken for an option, or means anything to a
+ * shell: the constructor throws {@link IllegalArgumentException} for those that could.
+ *
+ * @param name a name in lower case, or an address with no brackets
+ * @param port of its ssh server, or 0 for ssh's own choice
+ * @param address the name or address at which other ranks should reach it, if the user gave one
+ */
+record Host(String name, @Nullable String user, int port, @Nullable String address) {
+  private static final int LONGEST_NAME = 255;
+  private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*");
+  private static final Pattern SCOPE = Pattern.compile("%[\\w.-]+$");
+
+  static final Host LOCAL = new Host("localhost");
+
+  Host {
+    name = checkedName(name);
+    address = address == null ? null : checkedName(address);
+    if (user != null && !isName(user.replace('@', '.'))) {
+      throw new IllegalArgumentException(Text.quote(user) + " is not a user name");
+    }
+  }
+
+  Host(String name) {
+    this(name, null, 0, null);
+  }
+
+  /** Whether this is the launcher's own host, with no other login. It asks no name server. */
+  boolean isLocal() {
+    if (port != 0 || (user != null && !user.equals(System.getProperty("user.name")))) {
+      return false;
+    }
+    if (name.equals(LOCAL.name)) {
+      return true;
+    }
+    try {
+      InetAddress literal = literal(name);
+      if (literal != null) {
+        return literal.isLoopbackAddress() || NetworkInterface.getByInetAddress(literal) != null;
+      }
+      String own =
+          Files.readString(Path.of("/proc/sys/kernel/hostname")).strip().toLowerCase(Locale.ROOT);
+      return name.equals(own) || own.startsWith(name + ".");
+    } catch (IOException unknown) {
+      // A login reaches this host too.
+      return false;
+    }
+  }
+
+  static boolean isIpv6(String text) {
+    return text.indexOf(':') >= 0 && literal(SCOPE.matcher(text).replaceFirst("")) != null;
+  }
+
+  private static @Nullable InetAddress literal(String text) {
+    try {
+      return InetAddress.ofLiteral(text);
+    } catch (IllegalArgumentException aName) {
+      return null;
+    }
+  }
+
+  private static boolean isName(String text) {
+    return text.length() <= LONGEST_NAME && NAME.matcher(text).matches();
+  }
+
+  private static String checkedName(String name) {
+    if (isName(name)) {
+      return name.toLowerCase(Locale.ROOT);
+    }
+    if (name.length() > LONGEST_NAME || name.startsWith("[") || !isIpv6(name)) {
+      throw new IllegalArgumentException(Text.quote(name) + " is not a host name or an address");
+    }
+    return name;
+  }
+
+  // A record's own two methods are slow to link, and every job's start would wait for that.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Host host
+        && name.equals(host.name)
+        && Objects.equals(user, host.user)
+        && port == host.port
+        && Objects.equals(address, host.address);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode() + port;
+  }
+
+  @Override
+  public String toString() {
+    return (user == null ? "" : user + "@") + name + (port == 0 ? "" : " port=" + port);
+  }
+}
