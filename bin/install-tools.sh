@@ -1,9 +1,38 @@
 # shellcheck shell=bash
 # Sourced by bin/test, in the project's folder. It installs what the tests need.
 
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif [[ -t 0 ]]; then
+    sudo "$@"
+  else
+    sudo --non-interactive "$@"
+  fi
+}
+
+# Debian starts what it installs, now and at every boot. Tests start their own, in namespaces.
+install_without_daemons() {
+  local policy=/usr/sbin/policy-rc.d is_ours='' status=0 before script
+  before=$(printf '%s\n' /etc/init.d/*)
+  if [[ ! -e $policy ]]; then
+    is_ours=yes
+    printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin $policy || return
+  fi
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "$@" >/dev/null || status=$?
+  [[ -z $is_ours ]] || as_root rm $policy
+  for script in /etc/init.d/{ssh,munge,slurmd,slurmctld}; do
+    if [[ -e $script ]] && ! grep -qxF "$script" <<<"$before"; then
+      as_root update-rc.d "${script##*/}" disable
+    fi
+  done
+  return $status
+}
+
 # Says why on standard output if it fails, as do the functions that use it.
 install_packages() {
-  local package missing=() as_root=()
+  local package missing=()
   if ! command -v apt-get >/dev/null; then
     echo "this system has no apt-get to install $*"
     return 1
@@ -13,16 +42,8 @@ install_packages() {
       missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
-  if ((EUID != 0)); then
-    as_root=(sudo)
-    [[ -t 0 ]] || as_root+=(--non-interactive)
-  fi
   echo "bin/test: installing ${missing[*]}" >&2
-  if ! {
-    "${as_root[@]}" apt-get update -qq &&
-      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-  } >&2; then
+  if ! { as_root apt-get update -qq && install_without_daemons "${missing[@]}"; } >&2; then
     echo "apt-get could not install ${missing[*]}"
     return 1
   fi
@@ -47,6 +68,34 @@ install_conda_ucx() {
     echo "micromamba is not on the PATH, or could not install UCX 1.22 from conda-forge"
     return 1
   fi
+}
+
+install_hosts() {
+  install_packages iproute2 nftables openssh-server openssh-client procps || return
+  if ! tools/with-hosts 1 ssh host1 true </dev/null >&2; then
+    echo "tools/with-hosts could not make network namespaces"
+    return 1
+  fi
+}
+
+install_slurm() {
+  if [[ -n ${WITHOUT_HOSTS:-} ]] || ((EUID != 0)); then
+    echo "Slurm's daemons need root and network namespaces"
+    return 1
+  fi
+  install_packages slurmd slurmctld slurm-client munge
+}
+
+# Tests call mpiexec.hydra and mpicc.mpich by these names, so the plain ones keep their meaning.
+install_mpich() {
+  local name choice choices
+  choices=$(update-alternatives --get-selections 2>/dev/null | grep -E '^(mpi|mpirun) ')
+  install_packages mpich libmpich-dev || return
+  while read -r name _ choice; do
+    if [[ -n $name && $(readlink "/etc/alternatives/$name") != "$choice" ]]; then
+      as_root update-alternatives --set "$name" "$choice" >&2
+    fi
+  done <<<"$choices"
 }
 
 skipped=()
@@ -75,4 +124,11 @@ provide_rdma_tools() {
     install_packages gcc libc6-dev libibverbs-dev libucx-dev
   provide DEBIAN_UCX "the tests on Debian's UCX" install_packages libucx0
   provide CONDA_UCX 'the tests on UCX 1.22' install_conda_ucx
+}
+
+provide_cluster_tools() {
+  provide HOSTS 'the tests across hosts' install_hosts
+  provide SLURM 'the tests under Slurm' install_slurm
+  provide MPICH 'the tests with MPICH' install_mpich
+  provide MPJ 'the tests with MPJ Express' install_packages libmpj-java liblog4j1.2-java
 }

@@ -29,13 +29,17 @@ public final class Neighbours implements AutoCloseable {
     mapped = new Extents[ranks];
   }
 
-  /** The same text in all processes that can open each other's heaps, and in no others. */
+  /**
+   * The same text in all processes that can open each other's heaps and share a loopback interface,
+   * and in no others.
+   */
   public static String identity() {
     if (Linux.isAvailable()) {
       try {
         return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
             + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"))
             + Files.readSymbolicLink(Path.of("/proc/self/ns/user"))
+            + Files.readSymbolicLink(Path.of("/proc/self/ns/net"))
             + System.getProperty("user.name").hashCode();
       } catch (IOException noProc) {
         // Without it no other process can open this one's heap.
