@@ -17,4 +17,16 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- So little that believing a length from the wire fails the tests. -->
+          <argLine>--enable-native-access=ALL-UNNAMED -Xmx64m -XX:MaxDirectMemorySize=64m</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

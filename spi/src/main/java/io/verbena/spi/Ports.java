@@ -30,6 +30,8 @@ public interface Ports {
   }
 
   /**
+   * Opens a port.
+   *
    * @param beyondHost whether other hosts can call
    */
   Port open(Settings settings, boolean beyondHost) throws IOException;

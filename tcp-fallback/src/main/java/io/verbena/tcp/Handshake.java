@@ -12,18 +12,28 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * One side of a new connection, on which both prove that they know the job's secret without sending
- * it. Every message has a fixed length, and nothing in it is used before its proof is checked.
+ * One side of a new connection, on which both prove that they know a secret without sending it.
+ * Every message has a fixed length, and nothing in it is used before its proof is checked.
  *
  * <pre>
  * listener: | nonce (16) |
- * caller:   | nonce (16) | caller's rank (4) | proof (32) |
+ * caller:   | nonce (16) | caller's number (4) | purpose (1) | proof (32) |
  * listener: | verdict (1) | proof (32) |
  * </pre>
  *
- * A proof is the HMAC-SHA-256 of its purpose, both nonces and both ranks.
+ * A proof is the HMAC-SHA-256 of the byte before it, both nonces and both numbers.
  */
 final class Handshake {
+  /** The secret, and this side's rank or other number among those who know it. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Identity(byte[] secret, int number) {}
+
+  /** What a connection is for: see {@link Switchboard}. */
+  enum Purpose {
+    LINK,
+    WATCH
+  }
+
   enum Stage {
     CONNECTING,
     AWAITING_CHALLENGE,
@@ -37,46 +47,60 @@ final class Handshake {
 
   private static final int NONCE = 16;
   private static final int PROOF = 32;
-  private static final byte CALL = 0;
-  private static final byte ACCEPT = 1;
-  private static final byte DECLINE = 2;
+  private static final int CALL_BYTES = NONCE + Integer.BYTES + 1 + PROOF;
+  private static final byte LINK = 0;
+  private static final byte WATCH = 1;
+  private static final byte ACCEPT = 2;
+  private static final byte DECLINE = 3;
 
   final SocketChannel channel;
-  final boolean isCaller;
-  final long startedAt = System.nanoTime();
 
-  private final byte[] secret;
-  private final int rank;
+  private final Identity identity;
+  private final boolean isCaller;
   private final byte[] listenerNonce = new byte[NONCE];
   private final byte[] callerNonce = new byte[NONCE];
-  private final ByteBuffer input = ByteBuffer.allocate(NONCE + Integer.BYTES + PROOF);
+  private final ByteBuffer input = ByteBuffer.allocate(CALL_BYTES);
   private int peer;
+  private Purpose purpose = Purpose.LINK;
   private Stage stage = Stage.CONNECTING;
+  private long stageSince = System.nanoTime();
 
-  private Handshake(SocketChannel channel, byte[] secret, int rank, boolean isCaller) {
+  private Handshake(SocketChannel channel, Identity identity, boolean isCaller) {
     this.channel = channel;
-    this.secret = secret;
-    this.rank = rank;
+    this.identity = identity;
     this.isCaller = isCaller;
     new SecureRandom().nextBytes(isCaller ? callerNonce : listenerNonce);
   }
 
-  static Handshake calling(SocketChannel channel, byte[] secret, int rank, int peer) {
-    Handshake handshake = new Handshake(channel, secret, rank, true);
+  static Handshake calling(SocketChannel channel, Identity identity, int peer, Purpose purpose) {
+    Handshake handshake = new Handshake(channel, identity, true);
     handshake.peer = peer;
+    handshake.purpose = purpose;
     return handshake;
   }
 
-  static Handshake listening(SocketChannel channel, byte[] secret, int rank) throws IOException {
-    Handshake handshake = new Handshake(channel, secret, rank, false);
+  static Handshake listening(SocketChannel channel, Identity identity) throws IOException {
+    Handshake handshake = new Handshake(channel, identity, false);
     handshake.write(ByteBuffer.wrap(handshake.listenerNonce));
-    handshake.expect(Stage.AWAITING_CALLER, handshake.input.capacity());
+    handshake.expect(Stage.AWAITING_CALLER, CALL_BYTES);
     return handshake;
   }
 
   /** On the listener's side, known only once the caller has proved itself. */
   int peer() {
     return peer;
+  }
+
+  Purpose purpose() {
+    return purpose;
+  }
+
+  Stage stage() {
+    return stage;
+  }
+
+  long stageSince() {
+    return stageSince;
   }
 
   /** Goes as far as the bytes that have arrived allow. */
@@ -97,19 +121,17 @@ final class Handshake {
     switch (stage) {
       case AWAITING_CHALLENGE -> {
         input.get(listenerNonce);
-        write(input.clear().put(callerNonce).putInt(rank).put(proof(CALL)).flip());
+        byte word = purpose == Purpose.LINK ? LINK : WATCH;
+        input.clear().put(callerNonce).putInt(identity.number).put(word);
+        write(input.put(proof(word)).flip());
         expect(Stage.AWAITING_VERDICT, 1 + PROOF);
       }
       case AWAITING_CALLER -> {
         peer = input.get(callerNonce).getInt();
-        verify(CALL);
+        purpose = readProved(LINK, WATCH) == LINK ? Purpose.LINK : Purpose.WATCH;
         stage = Stage.CALLER_PROVED;
       }
-      default -> {
-        byte verdict = input.get() == ACCEPT ? ACCEPT : DECLINE;
-        verify(verdict);
-        stage = verdict == ACCEPT ? Stage.ACCEPTED : Stage.DECLINED;
-      }
+      default -> stage = readProved(ACCEPT, DECLINE) == ACCEPT ? Stage.ACCEPTED : Stage.DECLINED;
     }
     return stage;
   }
@@ -121,6 +143,7 @@ final class Handshake {
 
   private void expect(Stage next, int bytes) {
     stage = next;
+    stageSince = System.nanoTime();
     input.clear().limit(bytes);
   }
 
@@ -131,21 +154,29 @@ final class Handshake {
     }
   }
 
-  private void verify(byte purpose) throws ProtocolException {
+  /** Reads one of two words, and its proof. */
+  private byte readProved(byte one, byte other) throws IOException {
+    byte word = input.get();
     byte[] claimed = new byte[PROOF];
     input.get(claimed);
-    if (!MessageDigest.isEqual(claimed, proof(purpose))) {
-      throw new ProtocolException("what answers at its address does not know the job's secret");
+    if ((word == one || word == other) && MessageDigest.isEqual(claimed, proof(word))) {
+      return word;
     }
+    if (!isCaller) {
+      // A verdict that proves nothing tells a caller from another job not to try again.
+      write(ByteBuffer.allocate(1 + PROOF));
+    }
+    throw new ProtocolException("what answers there does not know the secret");
   }
 
-  private byte[] proof(byte purpose) {
+  private byte[] proof(byte word) {
+    int own = identity.number;
     ByteBuffer subject = ByteBuffer.allocate(1 + 2 * NONCE + 2 * Integer.BYTES);
-    subject.put(purpose).put(listenerNonce).put(callerNonce);
-    subject.putInt(isCaller ? rank : peer).putInt(isCaller ? peer : rank);
+    subject.put(word).put(listenerNonce).put(callerNonce);
+    subject.putInt(isCaller ? own : peer).putInt(isCaller ? peer : own);
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(secret, mac.getAlgorithm()));
+      mac.init(new SecretKeySpec(identity.secret, mac.getAlgorithm()));
       return mac.doFinal(subject.array());
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JDK has HMAC-SHA-256", e);

@@ -146,6 +146,15 @@ final class Outbound {
     return written;
   }
 
+  /** Forgets all that waits. No completion runs. */
+  void discard() {
+    puts.clear();
+    finished.clear();
+    start = 0;
+    end = 0;
+    pieceLeft = 0;
+  }
+
   boolean hasCompletions() {
     return !finished.isEmpty();
   }

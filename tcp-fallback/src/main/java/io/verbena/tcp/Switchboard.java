@@ -1,244 +1,270 @@
 package io.verbena.tcp;
 
-import static java.util.Objects.requireNonNull;
-
-import io.verbena.spi.Directory;
+import io.verbena.spi.Interfaces;
 import io.verbena.spi.Threads;
+import io.verbena.tcp.Handshake.Purpose;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.util.BitSet;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Queue;
-import java.util.SequencedSet;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes and accepts connections on a thread of its own, so that neither a slow peer nor a stranger
- * holds up the engine. When two ranks call each other at once, the lower rank's call wins.
+ * holds up its owner. When two call each other at once, the lower number's call wins.
+ *
+ * <p>Between hosts a <em>watch</em> comes first: a connection that finds the address that works,
+ * and then stays idle. The kernels probe only idle connections, and answer for a process that is
+ * paused or does not read. So a watch breaks if the way is cut, and only then.
  */
 final class Switchboard implements AutoCloseable {
-  static final String ADDRESS_KEY = "tcp";
+  private static final long TICK_MILLIS = 20;
 
-  /** A caller that has not proved itself by then, or is the oldest of too many, is dropped. */
-  private static final long PROOF_NANOS = TimeUnit.SECONDS.toNanos(10);
-
-  private static final int STRANGERS = 128;
-
-  /** A real peer can be dropped too, if it pauses at the wrong moment. So it calls again. */
-  private static final int ATTEMPTS = 8;
-
-  /** A connection that is ready for frames, or else why there will be none. */
+  /**
+   * A connection that is ready for use, or else why there will be none, or none any longer. A
+   * failure of the switchboard itself has its own number for the peer.
+   */
   record Outcome(int peer, @Nullable SocketChannel channel, String failure) {}
 
-  private final Directory job;
-  private final Runnable onOutcome;
+  /** Is called on the switchboard's thread. */
+  interface Owner {
+    void onOutcome(Outcome outcome);
+  }
+
+  private final Handshake.Identity identity;
+  private final Owner owner;
   private final Selector selector = Selector.open();
-  private final ServerSocketChannel listener = ServerSocketChannel.open();
+  private final Reception reception;
   private final Thread thread = Threads.background("switchboard", this::run);
-  private final Queue<Integer> wanted = new ConcurrentLinkedQueue<>();
-  private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
+  private final Queue<Runnable> orders = new ConcurrentLinkedQueue<>();
   private volatile boolean closed;
 
-  private final SequencedSet<Handshake> unproved = new LinkedHashSet<>();
-  private final BitSet connected = new BitSet();
-  private final int[] attempts;
+  private final Addresses addresses = new Addresses();
+  private final Map<Integer, Party> parties = new HashMap<>();
+  private final Set<Call> calls = new HashSet<>();
+  private long lastTick = System.nanoTime();
 
-  Switchboard(Directory job, Runnable onOutcome) throws IOException {
-    this.job = job;
-    this.onOutcome = onOutcome;
-    attempts = new int[job.size()];
-    listener.bind(
-        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 2 * (job.size() + STRANGERS));
-    listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
-    InetSocketAddress address = (InetSocketAddress) requireNonNull(listener.getLocalAddress());
-    job.put(ADDRESS_KEY, address.getAddress().getHostAddress() + ":" + address.getPort());
+  /**
+   * @param peers how many may call at once
+   */
+  Switchboard(Handshake.Identity identity, int peers, Owner owner) throws IOException {
+    this.identity = identity;
+    this.owner = owner;
+    reception = new Reception(selector, identity, peers, this::answer);
+  }
+
+  /** Listens on loopback and at these, and gives what callers need. Only before the start. */
+  String listen(List<Interfaces.Address> beyond) throws IOException {
+    return reception.listen(beyond);
+  }
+
+  void start() {
     thread.start();
   }
 
-  /** Asks for a connection. One outcome follows for each peer, whoever calls. */
-  void call(int peer) {
-    wanted.add(peer);
+  /** Asks for a connection, which may come by the peer's own call. Any thread may call. */
+  void call(int peer, Supplier<@Nullable String> published) {
+    order(() -> partyOf(peer).dial(published));
+  }
+
+  /** Stops watching a peer whose connection is closed. Any thread may call. */
+  void forget(int peer) {
+    order(() -> partyOf(peer).end());
+  }
+
+  private void order(Runnable order) {
+    orders.add(order);
     selector.wakeup();
   }
 
-  boolean knows(int peer) {
-    return job.get(peer, ADDRESS_KEY) != null;
-  }
-
-  @Nullable Outcome nextOutcome() {
-    return outcomes.poll();
+  private Party partyOf(int peer) {
+    return parties.computeIfAbsent(peer, Party::new);
   }
 
   private void run() {
     try {
       while (!closed) {
-        selector.select(this::onReady, unproved.isEmpty() ? 0 : 1000);
-        for (Integer peer; (peer = wanted.poll()) != null; ) {
-          dial(peer);
+        selector.select(
+            Switchboard::onReady, !calls.isEmpty() ? TICK_MILLIS : reception.isIdle() ? 0 : 1000);
+        for (Runnable order; (order = orders.poll()) != null; ) {
+          order.run();
         }
-        while (!unproved.isEmpty()
-            && System.nanoTime() - unproved.getFirst().startedAt > PROOF_NANOS) {
-          drop(unproved.getFirst());
+        long now = System.nanoTime();
+        if (now - lastTick >= TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS)) {
+          lastTick = now;
+          List.copyOf(calls).forEach(call -> call.tick(now));
+          reception.dismissLate(now);
         }
       }
     } catch (IOException | RuntimeException e) {
-      report(new Outcome(job.rank(), null, "it can accept no connection: " + e));
-    } finally {
-      selector.keys().stream()
-          .filter(SelectionKey::isValid)
-          .forEach(key -> Sockets.close(key.channel()));
+      owner.onOutcome(new Outcome(identity.number(), null, "it can accept no connection: " + e));
+      closeSockets();
     }
   }
 
-  private void onReady(SelectionKey key) {
-    if (!key.isValid()) {
-      return;
-    }
-    if (key.attachment() instanceof Handshake handshake) {
-      advance(handshake, key);
-      return;
-    }
-    SocketChannel channel;
-    try {
-      channel = listener.accept();
-    } catch (IOException e) {
-      if (unproved.isEmpty()) {
-        throw new UncheckedIOException(e);
-      }
-      // Most likely out of descriptors.
-      drop(unproved.getFirst());
-      return;
-    }
-    if (channel != null) {
-      challenge(channel);
+  private static void onReady(SelectionKey key) {
+    if (key.isValid() && key.attachment() instanceof Runnable handler) {
+      handler.run();
     }
   }
 
-  private void challenge(SocketChannel channel) {
-    try {
-      Handshake handshake = Handshake.listening(prepare(channel), job.secret(), job.rank());
-      channel.register(selector, SelectionKey.OP_READ, handshake);
-      unproved.add(handshake);
-    } catch (IOException hungUp) {
-      Sockets.close(channel);
-    }
-    if (unproved.size() > job.size() + STRANGERS) {
-      drop(unproved.getFirst());
-    }
-  }
-
-  private static SocketChannel prepare(SocketChannel channel) throws IOException {
-    channel.configureBlocking(false);
-    return channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-  }
-
-  private void dial(int peer) {
-    if (connected.get(peer)) {
-      return;
-    }
-    attempts[peer]++;
-    String address = job.get(peer, ADDRESS_KEY);
-    if (address == null) {
-      report(new Outcome(peer, null, "it does not use TCP"));
-      return;
-    }
-    int colon = address.lastIndexOf(':');
-    InetAddress host = InetAddress.ofLiteral(address.substring(0, colon));
-    SocketChannel channel = null;
-    try {
-      channel = SocketChannel.open();
-      boolean atOnce =
-          prepare(channel)
-              .connect(new InetSocketAddress(host, Integer.parseInt(address.substring(colon + 1))));
-      channel.register(
-          selector,
-          atOnce ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT,
-          Handshake.calling(channel, job.secret(), job.rank(), peer));
-    } catch (IOException e) {
-      if (channel != null) {
-        Sockets.close(channel);
-      }
-      onCallFailed(peer, e);
-    }
-  }
-
-  private void onCallFailed(int peer, IOException cause) {
-    if (attempts[peer] < ATTEMPTS) {
-      wanted.add(peer);
-    } else if (!connected.get(peer)) {
-      report(new Outcome(peer, null, "no connection to it could be made: " + cause.getMessage()));
-    }
-  }
-
-  private void advance(Handshake handshake, SelectionKey key) {
-    try {
-      switch (handshake.advance()) {
-        case CONNECTING -> {}
-        case CALLER_PROVED -> answer(handshake, key);
-        case ACCEPTED -> hand(handshake, key);
-        // The peer's own call is on its way.
-        case DECLINED -> drop(handshake);
-        default -> key.interestOps(SelectionKey.OP_READ);
-      }
-    } catch (IOException e) {
-      drop(handshake);
-      if (handshake.isCaller) {
-        onCallFailed(handshake.peer(), e);
-      }
-    }
-  }
-
-  private void answer(Handshake handshake, SelectionKey key) throws IOException {
-    int peer = handshake.peer();
-    boolean accept =
-        peer >= 0
-            && peer < job.size()
-            && !connected.get(peer)
-            && (attempts[peer] == 0 || peer < job.rank());
-    handshake.answer(accept);
-    if (accept) {
-      hand(handshake, key);
+  private void answer(Handshake handshake) throws IOException {
+    Party party = partyOf(handshake.peer());
+    if (handshake.purpose() == Purpose.WATCH) {
+      handshake.answer(true);
+      party.watch(handshake.channel);
+    } else if (party.declines()) {
+      handshake.answer(false);
+      Sockets.close(handshake.channel);
     } else {
-      drop(handshake);
+      handshake.answer(true);
+      party.hand(handshake.channel);
     }
   }
 
-  private void hand(Handshake handshake, SelectionKey key) {
-    key.cancel();
-    unproved.remove(handshake);
-    connected.set(handshake.peer());
-    report(new Outcome(handshake.peer(), handshake.channel, ""));
+  private void closeSockets() {
+    selector.keys().stream()
+        .filter(SelectionKey::isValid)
+        .forEach(key -> Sockets.close(key.channel()));
+    Sockets.close(selector);
   }
 
-  private void drop(Handshake handshake) {
-    unproved.remove(handshake);
-    Sockets.close(handshake.channel);
-  }
-
-  private void report(Outcome outcome) {
-    outcomes.add(outcome);
-    onOutcome.run();
-  }
-
+  /** Leaves open what the owner was given. Any thread but its own may call. */
   @Override
-  public void close() {
+  public synchronized void close() {
     closed = true;
     selector.wakeup();
     Threads.join(thread);
-    Sockets.close(selector);
-    for (Outcome outcome : outcomes) {
-      if (outcome.channel() != null) {
-        Sockets.close(outcome.channel());
+    if (selector.isOpen()) {
+      closeSockets();
+    }
+  }
+
+  /** What goes on with one peer. */
+  private final class Party implements Call.Caller {
+    final int peer;
+    final List<SocketChannel> watches = new ArrayList<>();
+    @Nullable Call call;
+    boolean isConnected;
+
+    Party(int peer) {
+      this.peer = peer;
+    }
+
+    void dial(Supplier<@Nullable String> published) {
+      if (isConnected) {
+        return;
       }
+      try {
+        String text = published.get();
+        if (text == null) {
+          throw new IOException("it does not use TCP");
+        }
+        List<InetSocketAddress> ways = addresses.toTry(text);
+        place(
+            ways.getFirst().getAddress().isLoopbackAddress() ? Purpose.LINK : Purpose.WATCH, ways);
+      } catch (IOException | UncheckedIOException e) {
+        onFailed(String.valueOf(e.getMessage()));
+      }
+    }
+
+    private void place(Purpose purpose, List<InetSocketAddress> ways) {
+      stopCalling();
+      Call placed = new Call(selector, identity, peer, purpose, this);
+      call = placed;
+      calls.add(placed);
+      placed.start(ways);
+    }
+
+    private void stopCalling() {
+      if (call != null) {
+        call.cancel();
+        calls.remove(call);
+        call = null;
+      }
+    }
+
+    private boolean isLinking() {
+      return call != null && call.purpose == Purpose.LINK;
+    }
+
+    boolean declines() {
+      return isConnected
+          || (identity.number() < peer && call != null && isLinking() && call.awaitsVerdict());
+    }
+
+    @Override
+    public void onAccepted(SocketChannel channel, InetSocketAddress address) {
+      if (isLinking()) {
+        hand(channel);
+      } else {
+        watch(channel);
+        place(Purpose.LINK, List.of(address));
+      }
+    }
+
+    @Override
+    public void onFailed(String cause) {
+      lose("no connection to it could be made: " + cause);
+    }
+
+    void hand(SocketChannel channel) {
+      stopCalling();
+      channel.keyFor(selector).cancel();
+      isConnected = true;
+      owner.onOutcome(new Outcome(peer, channel, ""));
+    }
+
+    void watch(SocketChannel channel) {
+      watches.add(channel);
+      Runnable onEnd = () -> onWatchEnded(channel);
+      channel.keyFor(selector).interestOps(SelectionKey.OP_READ).attach(onEnd);
+    }
+
+    /** An orderly end says nothing: the watch has lost a race, or the link will tell. */
+    private void onWatchEnded(SocketChannel channel) {
+      IOException failure = null;
+      try {
+        if (channel.read(ByteBuffer.allocate(1)) == 0) {
+          return;
+        }
+      } catch (IOException e) {
+        failure = e;
+      }
+      Sockets.close(channel);
+      watches.remove(channel);
+      if (!watches.isEmpty()) {
+        return;
+      }
+      if (failure != null && (isConnected || isLinking())) {
+        lose("its host no longer answers (" + failure.getMessage() + ")");
+      } else if (!isConnected && call == null) {
+        end();
+      }
+    }
+
+    private void lose(String cause) {
+      end();
+      owner.onOutcome(new Outcome(peer, null, cause));
+    }
+
+    void end() {
+      stopCalling();
+      watches.forEach(Sockets::close);
+      parties.remove(peer);
     }
   }
 }

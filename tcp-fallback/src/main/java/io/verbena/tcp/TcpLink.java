@@ -7,6 +7,7 @@ import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +22,12 @@ final class TcpLink implements Link {
   private static final long BURST_GAP_NANOS = 20_000;
 
   private final int peer;
-  private final Inbox inbox;
+  private final BiConsumer<Integer, String> onLost;
   private final Outbound outbound;
   private final Inbound inbound;
   private @Nullable SocketChannel channel;
   private @Nullable SelectionKey sleepKey;
-  private @Nullable IOException failure;
+  private @Nullable String failure;
   private int claimedRecord;
   private int burst;
   private long lastFlush;
@@ -37,9 +38,9 @@ final class TcpLink implements Link {
   /** The socket was full at the last write, so only a poll tries again. */
   private boolean blocked;
 
-  TcpLink(int peer, Inbox inbox, Regions regions, Views views) {
+  TcpLink(int peer, Inbox inbox, Regions regions, Views views, BiConsumer<Integer, String> onLost) {
     this.peer = peer;
-    this.inbox = inbox;
+    this.onLost = onLost;
     outbound = new Outbound(views);
     inbound = new Inbound(peer, inbox, regions, views);
   }
@@ -99,7 +100,10 @@ final class TcpLink implements Link {
   }
 
   private boolean write(long limit) {
-    if (channel == null || failure != null || outbound.isEmpty()) {
+    if (failure != null) {
+      outbound.discard();
+    }
+    if (channel == null || outbound.isEmpty()) {
       return false;
     }
     try {
@@ -107,9 +111,26 @@ final class TcpLink implements Link {
       blocked = written < limit && !outbound.isEmpty();
       return written > 0;
     } catch (IOException e) {
-      failure = e;
+      fail(String.valueOf(e.getMessage()));
       return false;
     }
+  }
+
+  /** From now on it takes any frame and sends none. A poll reports it, after what has arrived. */
+  void fail(String cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+    blocked = false;
+    outbound.discard();
+  }
+
+  boolean hasFailed() {
+    return failure != null;
+  }
+
+  boolean isConnected() {
+    return channel != null;
   }
 
   @Override
@@ -135,18 +156,20 @@ final class TcpLink implements Link {
     held = false;
     work += outbound.runCompletions();
     try {
-      if (budget > 0 && (readable || inbound.hasRecord())) {
+      if (budget > 0 && (readable || inbound.hasRecord() || failure != null)) {
         work += inbound.receive(open, budget);
       }
     } catch (IOException e) {
-      failure = e;
+      fail(String.valueOf(e.getMessage()));
+      return reportLoss();
     }
-    if (failure != null) {
-      close();
-      inbox.onPeerLost(peer, String.valueOf(failure.getMessage()));
-      return 1;
-    }
-    return work;
+    return work == 0 && failure != null && budget > 0 ? reportLoss() : work;
+  }
+
+  private int reportLoss() {
+    close();
+    onLost.accept(peer, String.valueOf(failure));
+    return 1;
   }
 
   boolean needsPoll() {
@@ -162,7 +185,7 @@ final class TcpLink implements Link {
 
   void close() {
     if (channel != null) {
-      Sockets.close(channel);
+      Sockets.hangUp(channel);
       channel = null;
     }
   }

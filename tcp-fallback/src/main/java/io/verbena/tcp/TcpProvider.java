@@ -3,6 +3,7 @@ package io.verbena.tcp;
 import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
+import io.verbena.spi.Interfaces;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -20,12 +21,21 @@ public final class TcpProvider implements Transport.Provider {
 
   @Override
   public Transport.Survey survey(Settings settings) {
-    return new Transport.Survey(List.of("listens on loopback"), null);
+    try {
+      List<Interfaces.Address> beyond = Interfaces.chosen(settings);
+      return new Transport.Survey(
+          List.of(
+              "listens on loopback",
+              "in a job that spans hosts also on " + (beyond.isEmpty() ? "nothing" : beyond)),
+          null);
+    } catch (IOException e) {
+      return new Transport.Survey(List.of(), e.getMessage());
+    }
   }
 
   @Override
   public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
-    return new TcpTransport(job, inbox);
+    return new TcpTransport(job, job.spansHosts() ? Interfaces.chosen(settings) : List.of(), inbox);
   }
 }

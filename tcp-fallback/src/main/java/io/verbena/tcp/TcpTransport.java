@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.spi.Directory;
 import io.verbena.spi.Inbox;
+import io.verbena.spi.Interfaces;
 import io.verbena.spi.Link;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -13,6 +14,9 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +27,15 @@ final class TcpTransport implements Transport {
 
   private static final int EAGER = 256 << 10;
 
+  static final String ADDRESS_KEY = "tcp";
+
+  private final Directory job;
   private final Inbox inbox;
   private final Regions regions = new Regions();
   private final Views views = new Views();
   private final @Nullable TcpLink[] byPeer;
   private final Switchboard switchboard;
+  private final Queue<Switchboard.Outcome> outcomes = new ConcurrentLinkedQueue<>();
 
   // Two selectors, since a sleep holds one while other threads poll.
   private final Selector sleeper = Selector.open();
@@ -38,10 +46,28 @@ final class TcpTransport implements Transport {
   private int readyBudget;
   private int readyWork;
 
-  TcpTransport(Directory job, Inbox inbox) throws IOException {
+  /**
+   * @param beyond where it listens besides loopback
+   */
+  TcpTransport(Directory job, List<Interfaces.Address> beyond, Inbox inbox) throws IOException {
+    this.job = job;
     this.inbox = inbox;
     byPeer = new TcpLink[job.size()];
-    switchboard = new Switchboard(job, sleeper::wakeup);
+    switchboard =
+        new Switchboard(
+            new Handshake.Identity(job.secret(), job.rank()), job.size(), this::onOutcome);
+    try {
+      job.put(ADDRESS_KEY, switchboard.listen(beyond));
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw e;
+    }
+    switchboard.start();
+  }
+
+  private void onOutcome(Switchboard.Outcome outcome) {
+    outcomes.add(outcome);
+    sleeper.wakeup();
   }
 
   @Override
@@ -51,13 +77,13 @@ final class TcpTransport implements Transport {
 
   @Override
   public boolean reaches(int peer) {
-    return switchboard.knows(peer);
+    return job.get(peer, ADDRESS_KEY) != null;
   }
 
   @Override
   public Link link(int peer) {
     if (byPeer[peer] == null) {
-      switchboard.call(peer);
+      switchboard.call(peer, () -> job.get(peer, ADDRESS_KEY));
     }
     return linkTo(peer);
   }
@@ -65,7 +91,7 @@ final class TcpTransport implements Transport {
   private TcpLink linkTo(int peer) {
     TcpLink link = byPeer[peer];
     if (link == null) {
-      link = new TcpLink(peer, inbox, regions, views);
+      link = new TcpLink(peer, inbox, regions, views, this::onLost);
       byPeer[peer] = link;
     }
     return link;
@@ -74,7 +100,7 @@ final class TcpTransport implements Transport {
   @Override
   public int poll(int budget) {
     int work = 0;
-    for (Switchboard.Outcome outcome; (outcome = switchboard.nextOutcome()) != null; work++) {
+    for (Switchboard.Outcome outcome; (outcome = outcomes.poll()) != null; work++) {
       adopt(outcome);
     }
     boolean readAll = open.length <= READ_ALL_LINKS;
@@ -101,11 +127,34 @@ final class TcpTransport implements Transport {
 
   private void adopt(Switchboard.Outcome outcome) {
     SocketChannel channel = outcome.channel();
-    if (channel == null) {
-      inbox.onPeerLost(outcome.peer(), outcome.failure());
-      return;
+    int peer = outcome.peer();
+    TcpLink link = peer >= 0 && peer < byPeer.length ? linkTo(peer) : null;
+    if (link == null || link.hasFailed()) {
+      discard(outcome);
+      switchboard.forget(peer);
+    } else if (channel != null) {
+      connect(link, channel);
+    } else {
+      link.fail(outcome.failure());
+      if (!link.isConnected()) {
+        onLost(peer, outcome.failure());
+      }
     }
-    TcpLink link = linkTo(outcome.peer());
+  }
+
+  private static void discard(Switchboard.Outcome outcome) {
+    if (outcome.channel() != null) {
+      Sockets.hangUp(outcome.channel());
+    }
+  }
+
+  private void onLost(int peer, String cause) {
+    open = Arrays.stream(open).filter(TcpLink::isConnected).toArray(TcpLink[]::new);
+    switchboard.forget(peer);
+    inbox.onPeerLost(peer, cause);
+  }
+
+  private void connect(TcpLink link, SocketChannel channel) {
     try {
       channel.register(poller, SelectionKey.OP_READ, link);
       link.onConnected(channel, channel.register(sleeper, SelectionKey.OP_READ));
@@ -161,6 +210,7 @@ final class TcpTransport implements Transport {
   @Override
   public void close() {
     switchboard.close();
+    outcomes.forEach(TcpTransport::discard);
     Sockets.close(sleeper);
     Sockets.close(poller);
     for (TcpLink link : open) {

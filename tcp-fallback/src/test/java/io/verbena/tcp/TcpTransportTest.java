@@ -3,21 +3,18 @@ package io.verbena.tcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.spi.Directory;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.net.SocketException;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
@@ -57,36 +54,51 @@ class TcpTransportTest {
     Rank outsider = new Rank(1, "another secret");
     outsider.send(0, 1);
     pollUntil(() -> !outsider.lost.isEmpty());
-    assertThat(outsider.lost.getFirst()).contains("no connection");
+    assertThat(outsider.lost.getFirst()).contains("no connection", "does not know the secret");
     assertThat(listener.received).isEmpty();
     assertThat(listener.lost).isEmpty();
   }
 
   @Test
-  void garbageIsDroppedAndSilenceDelaysNobody() throws IOException {
+  void aCrowdOfStrangersKeepsNoPeerOut() throws Exception {
     Rank listener = new Rank(0, "secret");
-    Rank peer = new Rank(1, "secret");
-    try (Socket silent = listener.connect();
-        Socket noisy = listener.connect()) {
-      byte[] garbage = new byte[1000];
-      new Random(1).nextBytes(garbage);
-      assertThat(silent.getInputStream().readNBytes(16)).hasSize(16);
-      assertThat(noisy.getInputStream().readNBytes(16)).hasSize(16);
-      noisy.getOutputStream().write(garbage);
-      assertThat(isHungUp(noisy)).isTrue();
-      peer.send(0, 5);
-      pollUntil(() -> !listener.received.isEmpty());
+    try (Strangers strangers = new Strangers(listener.address())) {
+      strangers.awaitCrowd();
+      new Rank(1, "secret").send(0, 5);
+      listener.send(new Rank(2, "secret").rank, 6);
+      pollUntil(() -> !listener.received.isEmpty() && !ranks.getLast().received.isEmpty());
     }
     assertThat(listener.received).containsExactly(5L);
     assertThat(listener.lost).isEmpty();
   }
 
-  private static boolean isHungUp(Socket socket) throws IOException {
-    try {
-      return socket.getInputStream().read() < 0;
-    } catch (SocketException reset) {
-      return true;
+  @Test
+  void aLostPeerTakesNothingFromTheOthers() throws IOException {
+    Rank stays = new Rank(0, "secret");
+    Rank goes = new Rank(1, "secret");
+    Rank neverMet = new Rank(2, "secret");
+    goes.send(0, 1);
+    pollUntil(() -> !stays.received.isEmpty());
+    Link link = stays.transport.link(1);
+    while (link.claim(Wire.FRAGMENT) != Link.FULL) {
+      link.commit();
     }
+    long ones = Arena.global().allocate(8).address();
+    link.put(1, ones, Transport.NO_KEY, ones, 8, () -> stays.received.add(-1L));
+    goes.close();
+    pollUntil(() -> !stays.lost.isEmpty());
+    for (int frame = 0; frame < 100; frame++) {
+      assertThat(link.claim(Wire.FRAGMENT)).isNotEqualTo(Link.FULL);
+      link.commit();
+    }
+    neverMet.send(0, 2);
+    pollUntil(() -> stays.received.size() > 1);
+    assertThat(stays.received).containsExactly(1L, 2L);
+    assertThat(stays.lost).hasSize(1);
+    assertThat(stays.transport.needsPoll()).isFalse();
+    neverMet.send(1, 3);
+    pollUntil(() -> !neverMet.lost.isEmpty());
+    assertThat(neverMet.lost.getFirst()).startsWith("1: no connection");
   }
 
   @Test
@@ -113,8 +125,7 @@ class TcpTransportTest {
     Rank goes = new Rank(1, "secret");
     goes.send(0, 1);
     pollUntil(() -> !stays.received.isEmpty());
-    ranks.remove(goes);
-    goes.transport.close();
+    goes.close();
     pollUntil(() -> !stays.lost.isEmpty());
     assertThat(stays.lost).containsExactly("1: it closed the connection");
   }
@@ -126,7 +137,7 @@ class TcpTransportTest {
     }
   }
 
-  private final class Rank implements ProcessManager, Inbox {
+  private final class Rank implements Directory, Inbox {
     final int rank;
     final String secret;
     final TcpTransport transport;
@@ -136,8 +147,13 @@ class TcpTransportTest {
     Rank(int rank, String secret) throws IOException {
       this.rank = rank;
       this.secret = secret;
-      transport = new TcpTransport(this, this);
+      transport = new TcpTransport(this, List.of(), this);
       ranks.add(this);
+    }
+
+    void close() {
+      ranks.remove(this);
+      transport.close();
     }
 
     void send(int peer, long value) {
@@ -147,10 +163,8 @@ class TcpTransportTest {
       link.flush(false);
     }
 
-    Socket connect() throws IOException {
-      String address = addresses.get(rank);
-      int port = Integer.parseInt(address.substring(address.lastIndexOf(':') + 1));
-      return new Socket(InetAddress.getLoopbackAddress(), port);
+    InetSocketAddress address() throws IOException {
+      return Addresses.parse(addresses.get(rank)).getFirst();
     }
 
     @Override
@@ -170,7 +184,7 @@ class TcpTransportTest {
 
     @Override
     public int size() {
-      return 2;
+      return 3;
     }
 
     @Override
@@ -186,21 +200,6 @@ class TcpTransportTest {
     @Override
     public String get(int owner, String key) {
       return addresses.get(owner);
-    }
-
-    @Override
-    public void barrier() {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void finish() {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void abort(int exitCode, String message) {
-      throw new UnsupportedOperationException();
     }
   }
 }
