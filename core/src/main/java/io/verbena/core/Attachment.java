@@ -53,7 +53,7 @@ final class Attachment {
 
   /** Exposes it on that route, if it is not yet. */
   long keyOn(@Nullable Route route) {
-    if (route == null || address() == 0) {
+    if (route == null || !route.takesWindowKeys() || address() == 0) {
       return Transport.NO_KEY;
     }
     if (keys[route.slot()] == Transport.NO_KEY) {

@@ -1,5 +1,6 @@
 package io.verbena.core;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One communicator's share of the engine, which lasts until it and all that use it have ended. */
@@ -17,6 +18,7 @@ final class Context {
   @Nullable Board board;
 
   private final Engine engine;
+  private List<Circle> circles = List.of();
   private int users = 1;
   private int started;
   private int prepared;
@@ -45,6 +47,12 @@ final class Context {
     return PERSISTENT_TAGS | (prepared++ & (PERSISTENT_TAGS - 1));
   }
 
+  /** Keeps the circles behind these ranks open for as long as it lasts. */
+  void reach(Roster ranks) {
+    circles = engine.circles.behind(ranks);
+    circles.forEach(circle -> circle.users++);
+  }
+
   void retain() {
     users++;
   }
@@ -54,6 +62,10 @@ final class Context {
       if (board != null) {
         engine.boards.retire(board);
       }
+      for (Circle circle : circles) {
+        circle.users--;
+      }
+      circles = List.of();
       engine.contexts.retire(this);
     }
   }

@@ -195,8 +195,15 @@ final class CoreCommunicator extends BlockingCollectives {
   @Override
   public Communicator splitByHost() {
     requireGroups(1, "splitByHost()");
-    int host = engine.routes.layout.hostOf(engine.rank);
-    return requireNonNull(new Founding(this, "splitByHost()").split(host, 0, null));
+    int first = 0;
+    while (!sharesHostWith(first)) {
+      first++;
+    }
+    return requireNonNull(new Founding(this, "splitByHost()").split(first, 0, null));
+  }
+
+  boolean sharesHostWith(int member) {
+    return engine.circles.hostOf(members.jobRank(member)) == engine.circles.hostOf(engine.rank);
   }
 
   @Override
@@ -330,11 +337,15 @@ final class CoreCommunicator extends BlockingCollectives {
     errorHandler = requireNonNull(handler, "handler");
   }
 
+  void requireClosable(String call) {
+    if (isBuiltIn) {
+      throw refuse(ErrorKind.COMMUNICATOR, "it ends with the job, and cannot be closed", call);
+    }
+  }
+
   @Override
   public void close() {
-    if (isBuiltIn) {
-      throw refuse(ErrorKind.COMMUNICATOR, "it ends with the job, and cannot be closed", "close()");
-    }
+    requireClosable("close()");
     try {
       deleteAttributes();
     } finally {

@@ -28,7 +28,8 @@ final class Dispatcher implements Inbox {
 
   @Override
   public void onPeerLost(int peer, String cause) {
-    engine.breakDown(new Fault(ErrorKind.PEER_LOST, "rank " + peer + " is lost: " + cause));
+    engine.breakDown(
+        new Fault(ErrorKind.PEER_LOST, engine.circles.nameOf(peer) + " is lost: " + cause));
   }
 
   private void onWhole(int source, long header, int sendId, long payload, long length) {

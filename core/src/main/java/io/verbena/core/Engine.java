@@ -8,6 +8,7 @@ import io.verbena.collectives.Choices;
 import io.verbena.memreg.BufferPool;
 import io.verbena.memreg.Neighbours;
 import io.verbena.spi.Heap;
+import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Setting;
@@ -71,6 +72,7 @@ final class Engine {
   final ProcessManager job;
   final Neighbours neighbours;
   final Choices algorithms;
+  final Circles circles = new Circles(this);
   final Contexts contexts = new Contexts(this);
   final LocalReduction localReduction = new LocalReduction(this);
   final Boards boards = new Boards(this);
@@ -83,8 +85,9 @@ final class Engine {
   int moved;
 
   private final long chosenEagerLimit;
-  private final @Nullable Peer[] peers;
+  private @Nullable Peer[] peers;
   private @Nullable Matcher[] matchers = {new Matcher(), new Matcher()};
+  private final Link sink = new Sink(this);
   private final Dispatcher dispatcher = new Dispatcher(this);
   private final Fifo<Peer> peersWithBacklog = new Fifo<>();
   private final Fifo<Collective> readyCollectives = new Fifo<>();
@@ -102,7 +105,7 @@ final class Engine {
     size = job.size();
     this.heap = heap;
     peers = new Peer[size];
-    waiting = new Waiting(this, size > Runtime.getRuntime().availableProcessors());
+    waiting = new Waiting(this);
     pool = new BufferPool(heap);
     unexpected = new Unexpected(this, settings.bytes(Setting.UNEXPECTED_LIMIT));
     bufferedSends = new BufferedSends(this, settings.bytes(Setting.BUFFER_LIMIT));
@@ -127,8 +130,18 @@ final class Engine {
     Route route = null;
     Link link;
     try {
-      route = peerRank == rank ? null : routes.to(peerRank);
-      link = route == null ? openLoopback() : route.transport().link(peerRank);
+      Circle circle = peerRank < size ? null : circles.of(peerRank);
+      if (circle != null) {
+        route = circle.routeTo(peerRank);
+        link = route.transport().link(peerRank - circle.first);
+      } else if (peerRank >= size) {
+        link = sink;
+      } else if (peerRank == rank) {
+        link = openLoopback();
+      } else {
+        route = routes.to(peerRank);
+        link = route.transport().link(peerRank);
+      }
     } catch (UncheckedIOException e) {
       dispatcher.onPeerLost(peerRank, String.valueOf(e.getMessage()));
       link = DEAD_LINK;
@@ -136,6 +149,28 @@ final class Engine {
     Peer peer = new Peer(this, peerRank, route, link, chosenEagerLimit);
     peers[peerRank] = peer;
     return peer;
+  }
+
+  Inbox inbox() {
+    return dispatcher;
+  }
+
+  void makeRoomForPeers(int count) {
+    if (count > peers.length) {
+      peers = Arrays.copyOf(peers, Math.max(count, 2 * peers.length));
+    }
+  }
+
+  /** Lets go of peers whose transports are closing. What is still said to them goes nowhere. */
+  void sever(int first, int count) {
+    for (int number = first; number < first + count; number++) {
+      Peer peer = peers[number];
+      if (peer != null) {
+        peer.link = sink;
+        peer.route = null;
+        peers[number] = null;
+      }
+    }
   }
 
   private Link openLoopback() {

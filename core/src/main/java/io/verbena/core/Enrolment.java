@@ -24,6 +24,7 @@ final class Enrolment {
   private final Party party;
   private final int[] table;
   private @Nullable Context context;
+  private @Nullable CoreCommunicator founded;
 
   Enrolment(CoreCommunicator parent, Roster roster) {
     this.parent = parent;
@@ -37,7 +38,7 @@ final class Enrolment {
     if (!of.isInter()) {
       return of.members;
     }
-    return of.members.jobRank(0) < of.partners.jobRank(0)
+    return of.engine.circles.precedes(of.members.jobRank(0), of.partners.jobRank(0))
         ? of.members.followedBy(of.partners)
         : of.partners.followedBy(of.members);
   }
@@ -64,8 +65,10 @@ final class Enrolment {
       if (contextOf(rank) == NO_CONTEXT) {
         return new Fault(
             ErrorKind.NO_MEMORY,
-            "rank %d of the job has %d communicators, which is the limit: close some"
-                .formatted(roster.jobRank(rank), Contexts.MAX_COMMUNICATORS));
+            "%s has %d communicators, which is the limit: close some"
+                .formatted(
+                    parent.engine.circles.nameOf(roster.jobRank(rank)),
+                    Contexts.MAX_COMMUNICATORS));
       }
     }
     return null;
@@ -100,6 +103,7 @@ final class Enrolment {
       Roster members, @Nullable Roster remote, @Nullable Topology topology, Attributes attributes) {
     CoreCommunicator made =
         new CoreCommunicator(requireNonNull(context), members, remote, topology, attributes);
+    founded = made;
     context = null;
     made.setErrorHandler(parent.errorHandler());
     return made;
@@ -107,6 +111,9 @@ final class Enrolment {
 
   /** Gives the context back, unless a communicator has it. */
   void drop() {
+    if (founded != null && parent.engine.circles.wereAny()) {
+      founded.context.reach(everyone(founded));
+    }
     if (context != null) {
       context.release();
       context = null;

@@ -10,16 +10,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A request for work that the program, or a library, does itself. */
 final class ForeignWork extends Operation {
+  private final String call;
   private final CompletableFuture<Status> work;
   private @Nullable Status result;
 
-  private ForeignWork(Engine engine, CompletableFuture<Status> work) {
+  private ForeignWork(Engine engine, String call, CompletableFuture<Status> work) {
     super(engine);
+    this.call = call;
     this.work = work;
   }
 
-  static Request of(Engine engine, CompletableFuture<Status> work) {
-    ForeignWork request = new ForeignWork(engine, work);
+  static Request of(Engine engine, String call, CompletableFuture<Status> work) {
+    ForeignWork request = new ForeignWork(engine, call, work);
     engine.lock.enter();
     try {
       request.launch();
@@ -54,7 +56,7 @@ final class ForeignWork extends Operation {
 
   @Override
   String describe() {
-    return "await()";
+    return call;
   }
 
   @Override

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One blocking call that makes a communicator from another. It takes the lock as it needs it. */
 final class Founding {
   private static final int IN_ORDER = -1;
+  private static final int ANOTHER_JOB = Integer.MIN_VALUE;
 
   private final CoreCommunicator parent;
   private final EngineLock lock;
@@ -91,7 +92,9 @@ final class Founding {
   @Nullable CoreCommunicator create(Group group) {
     requireSubgroup(group);
     int colour =
-        group.rank() < 0 ? Communicator.UNDEFINED : parent.isInter() ? 0 : group.jobRank(0);
+        group.rank() < 0
+            ? Communicator.UNDEFINED
+            : parent.isInter() ? 0 : group.translate(0, parent.group());
     CoreCommunicator made = split(colour, group.rank(), null);
     if (made != null && !made.group().equals(group)) {
       made.close();
@@ -110,7 +113,7 @@ final class Founding {
     }
     Roster all = parent.members;
     int[] ranks =
-        IntStream.range(0, group.size()).map(rank -> all.rankOf(group.jobRank(rank))).toArray();
+        IntStream.range(0, group.size()).map(rank -> group.translate(rank, all.group())).toArray();
     Roster some = all.select(ranks, rank -> all.contexts[rank]);
     return enrol(
         some,
@@ -153,6 +156,9 @@ final class Founding {
             enrolment -> {
               Roster own = enrolment.select(parent.members, 0);
               Roster remote = learnRemote(own, leader, bridge, remoteLeader, tag);
+              if (remote == null) {
+                return new Joining(parent, call).over(bridge, leader, remoteLeader, tag);
+              }
               Group both = remote.group().intersection(own.group());
               if (both.size() > 0) {
                 require(
@@ -162,7 +168,8 @@ final class Founding {
             }));
   }
 
-  private Roster learnRemote(
+  /** Null if the two groups are not all of one job, so that some may have no link yet. */
+  private @Nullable Roster learnRemote(
       Roster own, int leader, @Nullable Communicator bridge, int remoteLeader, int tag) {
     int[] entries = {};
     int[] length = {0};
@@ -178,6 +185,9 @@ final class Founding {
     if (length[0] == 0) {
       require(new Fault(ErrorKind.MISMATCH, "it has failed on the leader"));
     }
+    if (length[0] == 1) {
+      return null;
+    }
     entries = Arrays.copyOf(entries, length[0]);
     parent.broadcast(Span.of(entries), leader);
     int size = entries.length / 2;
@@ -188,7 +198,10 @@ final class Founding {
     return new Roster(parent.engine, Arrays.copyOf(entries, size), contexts);
   }
 
-  /** The leaders swap their groups' job ranks, followed by their contexts. */
+  /**
+   * The leaders swap their groups' job ranks, followed by their contexts; or one word, if job ranks
+   * would not do.
+   */
   private int[] meetLeader(Roster own, @Nullable Communicator bridge, int remoteLeader, int tag) {
     if (bridge == null || remoteLeader < 0) {
       throw parent.refuse(
@@ -197,13 +210,25 @@ final class Founding {
           call);
     }
     int size = own.size();
-    int[] mine = new int[2 * size];
-    Arrays.setAll(mine, index -> index < size ? own.jobRank(index) : own.contexts[index - size]);
+    Roster across = ((CoreCommunicator) bridge).partners;
+    boolean isOfJob =
+        !own.hasStrangers()
+            && (remoteLeader >= across.size() || across.jobRank(remoteLeader) < parent.engine.size);
+    int[] mine = new int[isOfJob ? 2 * size : 1];
+    Arrays.setAll(
+        mine,
+        index ->
+            !isOfJob
+                ? ANOTHER_JOB
+                : index < size ? own.jobRank(index) : own.contexts[index - size]);
     int[] theirs = new int[2 * parent.engine.size];
     Status status =
         bridge.sendReceive(
             Span.of(mine), remoteLeader, tag, Span.of(theirs), remoteLeader, tag, new Status());
     int length = (int) status.count(Datatype.INT);
+    if (!isOfJob || (length == 1 && theirs[0] == ANOTHER_JOB)) {
+      return new int[1];
+    }
     if (length <= 0
         || length % 2 != 0
         || !Arrays.stream(theirs, 0, length / 2)

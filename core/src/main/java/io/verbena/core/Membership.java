@@ -20,12 +20,13 @@ final class Membership implements Job {
   private static final Fault FINISHED = new Fault(ErrorKind.CLOSED, "the job has finished");
 
   final Engine engine;
+  final Settings settings;
   private final ProcessManager job;
-  private final Settings settings;
   private final CoreCommunicator world;
   private final AtomicBoolean finishing = new AtomicBoolean();
   private final AtomicBoolean freed = new AtomicBoolean();
   private volatile @Nullable Outside outside;
+  private volatile @Nullable CoreCommunicator parent;
 
   /** Opens the rank's end. Peers can be reached after {@link #join}. */
   Membership(ProcessManager job, Settings settings) {
@@ -44,9 +45,16 @@ final class Membership implements Job {
   }
 
   void join() {
-    engine.routes.join(engine.waiting.isCrowded());
+    engine.routes.join();
+    engine.waiting.setCrowded(engine.routes.layout.isCrowded());
     engine.helper.start();
     job.bindCallingThread();
+    String parentPort = job.parentPort();
+    if (parentPort != null) {
+      CoreCommunicator joined = new Joining(world, "init()").connect(parentPort, 0);
+      joined.setName("parent");
+      parent = joined;
+    }
   }
 
   @Override
@@ -56,7 +64,8 @@ final class Membership implements Job {
 
   @Override
   public @Nullable Communicator parent() {
-    return null;
+    CoreCommunicator joined = parent;
+    return joined == null || joined.isClosed() ? null : joined;
   }
 
   @Override
@@ -101,7 +110,7 @@ final class Membership implements Job {
 
   @Override
   public Request requestOf(CompletableFuture<Status> work) {
-    return ForeignWork.of(engine, work);
+    return ForeignWork.of(engine, "await()", work);
   }
 
   synchronized Outside outside() {
@@ -130,11 +139,28 @@ final class Membership implements Job {
     // Until all are here, the helper delivers what this rank still owes.
     engine.helper.summon();
     job.barrier();
+    Fault ofOffspring = leaveOtherJobs();
     shutDown(FINISHED);
     // After this one, no peer reads or writes this rank's memory.
     job.barrier();
     free();
     job.finish();
+    if (ofOffspring != null) {
+      throw ofOffspring.inCall(engine.rank, "finish()");
+    }
+  }
+
+  /** Gives the failure of a job that this rank has spawned, or null. */
+  private @Nullable Fault leaveOtherJobs() {
+    if (engine.circles.wereAny()) {
+      Joining.part(engine, null);
+    }
+    Outside used = outside;
+    if (used == null) {
+      return null;
+    }
+    used.withdraw();
+    return used.awaitOffspring();
   }
 
   private void shutDown(Fault cause) {
@@ -170,6 +196,7 @@ final class Membership implements Job {
     }
     // Only now, since a window's segments may lie in a mapping of a peer's heap.
     engine.routes.close();
+    engine.circles.closeAll();
     engine.neighbours.close();
     // A segment that the program can still reach must stay mapped.
     if (allClosed) {

@@ -5,9 +5,12 @@ import io.verbena.MpiException;
 import io.verbena.spi.Ports;
 import io.verbena.spi.Settings;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** What a rank has beyond its job: ports, published names and spawned jobs. Any thread may call. */
@@ -15,12 +18,13 @@ final class Outside {
   private final Engine engine;
   private final Settings settings;
   private final Names names;
+  private final List<Offspring> offspring = new CopyOnWriteArrayList<>();
   private final Map<String, Ports.Port> ports = new ConcurrentHashMap<>();
 
   Outside(Engine engine, Settings settings) {
     this.engine = engine;
     this.settings = settings;
-    names = new Names(settings);
+    names = new Names(settings, engine.routes.seat.machine());
   }
 
   String openPort() {
@@ -32,6 +36,38 @@ final class Outside {
       throw new Fault(ErrorKind.PORT, String.valueOf(e.getMessage()), e)
           .inCall(engine.rank, "openPort()");
     }
+  }
+
+  Ports.Port port(@Nullable String name) throws IOException {
+    Ports.Port port = name == null ? null : ports.get(name);
+    if (port == null) {
+      throw new IOException("the root has no open port of that name");
+    }
+    return port;
+  }
+
+  Ports.Line dial(@Nullable String name) throws IOException {
+    if (name == null) {
+      throw new IOException("the root names no port");
+    }
+    return service(Ports.class).dial(name.strip(), settings);
+  }
+
+  void add(Offspring job) {
+    offspring.removeIf(Offspring::hasEndedWell);
+    offspring.add(job);
+  }
+
+  /** Waits for the jobs that this rank has spawned, and gives the first failure, or null. */
+  @Nullable Fault awaitOffspring() {
+    for (Offspring job : offspring) {
+      String failure = job.awaitEnd();
+      if (failure != null) {
+        return new Fault(
+            ErrorKind.SPAWN, "a job that this rank has spawned has failed: " + failure);
+      }
+    }
+    return null;
   }
 
   void closePort(String name) {
@@ -68,16 +104,28 @@ final class Outside {
   }
 
   private MpiException refuseName(String call, String service, IOException cause) {
-    return new Fault(ErrorKind.NAME, String.valueOf(cause.getMessage()), cause)
+    // The JDK's own exceptions give the path as their message, and the cause as their class.
+    return new Fault(
+            ErrorKind.NAME,
+            cause instanceof FileSystemException
+                ? cause.toString()
+                : String.valueOf(cause.getMessage()),
+            cause)
         .inCall(engine.rank, call + "(" + service + ")");
   }
 
-  void close() {
+  /** Closes the ports, so that nobody waits for a rank that has finished. */
+  void withdraw() {
     ports.values().forEach(Ports.Port::close);
     names.close();
   }
 
-  private static <T> T service(Class<T> type) throws IOException {
+  void close() {
+    withdraw();
+    offspring.forEach(Offspring::end);
+  }
+
+  static <T> T service(Class<T> type) throws IOException {
     for (T found : ServiceLoader.load(type, Outside.class.getClassLoader())) {
       return found;
     }

@@ -94,11 +94,17 @@ final class PartTable {
   }
 
   long key(int rank, @Nullable Route route) {
-    return route == null ? Transport.NO_KEY : words[rank * WORDS + KEYS + route.slot()];
+    return keyAt(rank * WORDS + KEYS, route);
   }
 
   long controlKey(int rank, @Nullable Route route) {
-    return route == null ? Transport.NO_KEY : words[rank * WORDS + CONTROL_KEYS + route.slot()];
+    return keyAt(rank * WORDS + CONTROL_KEYS, route);
+  }
+
+  private long keyAt(int first, @Nullable Route route) {
+    return route == null || !route.takesWindowKeys()
+        ? Transport.NO_KEY
+        : words[first + route.slot()];
   }
 
   /** Whether every rank can do atomics on every control block by that route. */

@@ -4,6 +4,9 @@ import io.verbena.Cartesian;
 import io.verbena.Topology;
 import io.verbena.collectives.Plans;
 import io.verbena.collectives.Team;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +33,14 @@ record Party(Context context, Roster roster, Team team, Plans plans) {
     int[] hosts = new int[local.size()];
     boolean oneHost = true;
     for (int member = 0; member < hosts.length; member++) {
-      hosts[member] = layout.hostOf(local.jobRank(member));
+      hosts[member] = engine.circles.hostOf(local.jobRank(member));
       oneHost &= hosts[member] == hosts[0];
+    }
+    boolean isOfJob = !local.hasStrangers() && (remote == null || !remote.hasStrangers());
+    if (!isOfJob) {
+      // Each job numbers the hosts in its own way.
+      Map<Integer, Integer> numbers = new HashMap<>();
+      Arrays.setAll(hosts, member -> numbers.computeIfAbsent(hosts[member], _ -> numbers.size()));
     }
     Team team =
         new Team(
@@ -39,8 +48,13 @@ record Party(Context context, Roster roster, Team team, Plans plans) {
             local.size(),
             remote == null ? 0 : remote.size(),
             hosts,
-            hasBoard && remote == null && hosts.length > 1 && oneHost && layout.hasSharedMemory(),
-            layout.isCrowded(),
+            hasBoard
+                && isOfJob
+                && remote == null
+                && hosts.length > 1
+                && oneHost
+                && layout.hasSharedMemory(),
+            isOfJob && layout.isCrowded(),
             topology == null ? new int[0] : topology.sources(rank),
             topology == null ? new int[0] : topology.destinations(rank),
             topology instanceof Cartesian);

@@ -33,10 +33,10 @@ final class Peer extends Node {
   }
 
   final int rank;
-  final Link link;
+  Link link;
 
-  /** Null for this rank itself. */
-  final @Nullable Route route;
+  /** Null for this rank itself, and for a peer that has left. */
+  @Nullable Route route;
 
   final int fragment;
 

@@ -5,7 +5,10 @@ import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** How to reach some ranks of a communicator: each one's rank in the job, and its context there. */
+/**
+ * How to reach some ranks of a communicator: each one's rank in the job, or beyond that its peer
+ * number (see {@link Circles}), and its context there.
+ */
 final class Roster {
   /** Filled on first use. */
   final @Nullable Peer[] peers;
@@ -14,6 +17,7 @@ final class Roster {
 
   private final Engine engine;
   private final int[] jobRanks;
+  private @Nullable Group index;
   private @Nullable Group group;
 
   Roster(Engine engine, int[] jobRanks, char[] contexts) {
@@ -48,7 +52,25 @@ final class Roster {
   int rankOf(int jobRank) {
     return jobRank < 0 || (jobRank < jobRanks.length && jobRanks[jobRank] == jobRank)
         ? jobRank
-        : group().rankOf(jobRank);
+        : index().rankOf(jobRank);
+  }
+
+  boolean hasStrangers() {
+    for (int jobRank : jobRanks) {
+      if (jobRank >= engine.size) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Group index() {
+    Group known = index;
+    if (known == null) {
+      known = Group.ofJobRanks(jobRanks, engine.rank);
+      index = known;
+    }
+    return known;
   }
 
   Peer peer(int rank) {
@@ -64,7 +86,11 @@ final class Roster {
   Group group() {
     Group known = group;
     if (known == null) {
-      known = Group.ofJobRanks(jobRanks, engine.rank);
+      known =
+          hasStrangers()
+              ? Group.ofJobRanks(
+                  Arrays.stream(jobRanks).map(engine.circles::processOf).toArray(), engine.rank)
+              : index();
       group = known;
     }
     return known;

@@ -1,173 +1,110 @@
 package io.verbena.core;
 
-import static java.util.Objects.requireNonNull;
-
 import io.verbena.ErrorKind;
-import io.verbena.memreg.Neighbours;
-import io.verbena.memreg.SharedHeap;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.ProcessManager;
-import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.ServiceLoader;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A rank's transports, and the choice among them for each peer: the first that both ends have and
- * that reaches. A job that fits in shared memory opens no other.
- */
+/** All of a rank's transports as one: those of its job, and those of any {@link Circle}s. */
 final class Routes {
-  /** The transport that a rank has open after the first step, a space, and its host. */
-  private static final String START_KEY = "start";
-
-  private static final String LAYOUT_KEY = "layout";
+  private static final long WAKE_NANOS = 100_000;
 
   /** Known once the job is joined. */
-  JobLayout layout = new JobLayout(true, false, false, new int[0]);
+  JobLayout layout = new JobLayout(false, false, false, new int[0]);
+
+  final Seat seat;
 
   private final ProcessManager job;
-  private final Settings settings;
-  private final Heap heap;
-  private final Inbox inbox;
-  private final boolean isForced;
-  private final StringJoiner causes = new StringJoiner("; ");
-  private final List<Route> open = new CopyOnWriteArrayList<>();
+  private final Mesh own;
+  private final ReentrantLock sleeping = new ReentrantLock();
   private Transport[] transports = {};
-  private Sentinel[] sentinels = {};
 
-  /** Opens the named transport, or else shared memory. */
+  /** One for each transport but the first. */
+  private volatile List<Sentinel> sentinels = List.of();
+
   Routes(ProcessManager job, Settings settings, Heap heap, Inbox inbox) {
     this.job = job;
-    this.settings = settings;
-    this.heap = heap;
-    this.inbox = inbox;
-    String chosen = settings.get(Setting.TRANSPORT);
-    isForced = !chosen.equals(Setting.AUTO);
-    long hosts = Math.clamp(settings.number(Setting.SIMULATED_HOSTS).orElse(1), 1, job.size());
-    // A heap that is not shared is a host of its own, but for the threads of its process.
-    String identity =
-        Neighbours.identity()
-            + (heap instanceof SharedHeap ? "" : "@" + ProcessHandle.current().pid());
-    String host = identity + "#" + (job.rank() * hosts / job.size());
-    tryOpen(isForced ? Route.NAMES.indexOf(chosen) : Route.SHARED_MEMORY);
-    if (isForced) {
-      requireAny();
-    }
-    job.put(START_KEY, (open.isEmpty() ? "none" : open.getFirst().name()) + " " + host);
-  }
-
-  private void tryOpen(int slot) {
-    String name = Route.NAMES.get(slot);
-    try {
-      open.add(new Route(slot, provider(name).open(job, settings, heap, inbox)));
-    } catch (IOException e) {
-      causes.add("the " + name + " transport is not available: " + e.getMessage());
-    }
-  }
-
-  private static Transport.Provider provider(String name) throws IOException {
-    for (Transport.Provider provider :
-        ServiceLoader.load(Transport.Provider.class, Routes.class.getClassLoader())) {
-      if (provider.name().equals(name)) {
-        return provider;
-      }
-    }
-    throw new IOException("its jar is not on the class path");
-  }
-
-  private void requireAny() {
-    if (open.isEmpty()) {
-      throw new Fault(ErrorKind.START, causes.toString()).inCall(job.rank(), "init()");
-    }
+    own = new Mesh(settings, heap, inbox, true);
+    seat = Seat.here(job, settings, heap, own.openSharedMemory(job));
+    Census.enter(job, seat);
   }
 
   /** Meets the other ranks, and opens the remaining transports if the job needs them. */
-  void join(boolean isCrowded) {
-    job.barrier();
-    if (job.rank() == 0) {
-      job.put(LAYOUT_KEY, survey(isCrowded).text());
-    }
-    job.barrier();
-    layout = JobLayout.parse(requireNonNull(job.get(0, LAYOUT_KEY)));
-    if (!layout.isUniform()) {
-      for (int slot = 0; slot < Route.NAMES.size() && !isForced; slot++) {
-        if (slot != Route.SHARED_MEMORY) {
-          tryOpen(slot);
-        }
+  void join() {
+    layout = Census.take(job);
+    if (layout.needsNetwork()) {
+      own.openNetwork(job, layout);
+      String obstacle = own.obstacle();
+      if (obstacle != null) {
+        throw new Fault(ErrorKind.START, obstacle).inCall(job.rank(), "init()");
       }
-      requireAny();
       job.barrier();
     }
-    transports = new Transport[open.size()];
-    sentinels = new Sentinel[open.size() - 1];
-    for (int index = 0; index < transports.length; index++) {
-      transports[index] = open.get(index).transport();
-      if (index > 0) {
-        sentinels[index - 1] = new Sentinel(transports[index], transports[0]);
+    add(own);
+  }
+
+  /** Polls its transports from now on. */
+  void add(Mesh mesh) {
+    List<Sentinel> more = new ArrayList<>(sentinels);
+    for (Route route : mesh.open) {
+      transports = Arrays.copyOf(transports, transports.length + 1);
+      transports[transports.length - 1] = route.transport();
+      if (transports.length > 1) {
+        route.transport().prepareSleep();
+        more.add(new Sentinel(route.transport(), transports[0]));
       }
     }
+    sentinels = more;
+    wake();
   }
 
-  private JobLayout survey(boolean isCrowded) {
-    Set<String> opened = new HashSet<>();
-    Map<String, Integer> numbers = new HashMap<>();
-    int[] hosts = new int[job.size()];
-    for (int rank = 0; rank < hosts.length; rank++) {
-      String[] start = requireNonNull(job.get(rank, START_KEY)).split(" ", 2);
-      opened.add(start[0]);
-      numbers.putIfAbsent(start[1], numbers.size());
-      hosts[rank] = numbers.getOrDefault(start[1], 0);
+  /** Halts the transports of a circle, and returns once no thread sleeps on them. */
+  void remove(Mesh mesh) {
+    List<Transport> kept = new ArrayList<>(List.of(transports));
+    List<Sentinel> watching = new ArrayList<>(sentinels);
+    List<Sentinel> dismissed = new ArrayList<>();
+    for (Route route : mesh.open) {
+      int index = kept.indexOf(route.transport());
+      kept.remove(index).halt();
+      dismissed.add(watching.remove(index - 1));
     }
-    boolean alike = opened.size() == 1 && !open.isEmpty();
-    boolean shares = alike && open.getFirst().slot() == Route.SHARED_MEMORY;
-    boolean oneHost = numbers.size() == 1;
-    return new JobLayout(
-        alike && (oneHost || !shares), shares, isCrowded, oneHost ? new int[0] : hosts);
+    transports = kept.toArray(new Transport[0]);
+    sentinels = watching;
+    while (!sleeping.tryLock()) {
+      wake();
+      LockSupport.parkNanos(WAKE_NANOS);
+    }
+    sleeping.unlock();
+    dismissed.forEach(Sentinel::stop);
   }
 
+  /** Those of the job. */
   List<Route> all() {
-    return open;
-  }
-
-  boolean sharesHostWith(int peer) {
-    return layout.hostOf(peer) == layout.hostOf(job.rank());
+    return own.open;
   }
 
   /**
    * @throws UncheckedIOException if the two ranks have no transport in common
    */
   Route to(int peer) {
-    StringJoiner tried = new StringJoiner(", ");
-    for (Route route : open) {
-      if (route.slot() == Route.SHARED_MEMORY
-          ? sharesHostWith(peer) && (layout.hasSharedMemory() || route.transport().reaches(peer))
-          : route.transport().reaches(peer)) {
-        return route;
-      }
-      tried.add(route.name());
-    }
-    String cause =
-        "it cannot be reached over " + tried + (isForced ? ": try --transport auto" : "");
-    throw new UncheckedIOException(cause, new IOException(cause));
+    return own.to(job.rank(), peer, layout);
   }
 
   /** The route on which this rank can do a device's atomics on all of these, if there is one. */
   @Nullable Route withAtomicsFor(Roster ranks) {
-    for (Route route : open) {
+    for (Route route : own.open) {
       Transport transport = route.transport();
       if (transport.hasAtomics()
+          && !ranks.hasStrangers()
           && IntStream.range(0, ranks.size())
               .map(ranks::jobRank)
               .allMatch(peer -> peer == job.rank() || transport.reaches(peer))) {
@@ -202,35 +139,40 @@ final class Routes {
     }
   }
 
-  /** Sleeps until any transport may have work. */
+  /** Sleeps until any transport may have work. It alone is called without the engine's lock. */
   void sleep() {
-    for (Sentinel sentinel : sentinels) {
-      sentinel.post();
-    }
-    transports[0].sleep();
-    for (Sentinel sentinel : sentinels) {
-      sentinel.recall();
+    sleeping.lock();
+    try {
+      List<Sentinel> posted = sentinels;
+      for (int index = 0; index < posted.size(); index++) {
+        posted.get(index).post();
+      }
+      own.open.getFirst().transport().sleep();
+      for (int index = 0; index < posted.size(); index++) {
+        posted.get(index).recall();
+      }
+    } finally {
+      sleeping.unlock();
     }
   }
 
   void wake() {
-    if (!open.isEmpty()) {
-      open.getFirst().transport().wake();
+    if (!own.open.isEmpty()) {
+      own.open.getFirst().transport().wake();
     }
   }
 
   void halt() {
-    for (Route route : open) {
-      route.transport().halt();
+    for (Transport transport : transports) {
+      transport.halt();
     }
   }
 
+  /** Closes the job's own. Each circle then closes its. */
   void close() {
     for (Sentinel sentinel : sentinels) {
       sentinel.stop();
     }
-    for (Route route : open) {
-      route.transport().close();
-    }
+    own.close();
   }
 }

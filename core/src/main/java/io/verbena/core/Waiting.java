@@ -23,15 +23,17 @@ final class Waiting {
 
   private final Engine engine;
   private final EngineLock lock;
-  private final boolean crowded;
 
-  /**
-   * @param crowded whether ranks outnumber cores, so that spinning only delays the peer
-   */
-  Waiting(Engine engine, boolean crowded) {
+  /** Whether ranks outnumber cores, so that spinning only delays the peer. */
+  private boolean crowded;
+
+  Waiting(Engine engine) {
     this.engine = engine;
     this.lock = engine.lock;
-    this.crowded = crowded;
+  }
+
+  void setCrowded(boolean isCrowded) {
+    crowded = isCrowded;
   }
 
   boolean isCrowded() {

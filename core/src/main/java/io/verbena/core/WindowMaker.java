@@ -72,7 +72,7 @@ final class WindowMaker {
     WindowMaker maker = new WindowMaker(on, Window.Flavor.SHARED, call);
     return maker.make(
         () ->
-            on.engine.routes.sharesHostWith(on.members.jobRank(0))
+            on.sharesHostWith(0)
                 ? maker.describe(type, count)
                 : new Fault(ErrorKind.WINDOW, "this rank shares no memory with rank 0"));
   }
@@ -216,7 +216,7 @@ final class WindowMaker {
           long base =
               address[0] != 0
                   ? address[0]
-                  : engine.neighbours.resolve(on.members.jobRank(0), exported[0]);
+                  : engine.circles.resolve(on.members.jobRank(0), exported[0]);
           long next = base + controls;
           for (int rank = 0; rank < on.size(); rank++) {
             parts.locate(rank, next, base + (long) rank * ControlBlock.BYTES);

@@ -51,12 +51,17 @@ class ModuleRulesIT {
           entry("ucx-backend", Set.of("spi", "memreg", "linux", "jucx")),
           entry("collectives", Set.of()),
           entry("objects", Set.of("api")),
-          entry("core", Set.of("api", "spi", "collectives", "objects", "memreg", "agrona")),
-          entry("launcher", Set.of("spi", "linux", "picocli")),
-          entry("bench", Set.of("api", "picocli")),
-          entry("examples", Set.of("api")),
+          entry("stalls", Set.of()),
+          entry(
+              "core", Set.of("api", "spi", "collectives", "objects", "memreg", "stalls", "agrona")),
+          entry("mpiio", Set.of("api")),
+          entry("launcher", Set.of("spi", "linux", "stalls", "picocli")),
+          entry("compat/openmpi", Set.of("api", "mpiio")),
+          entry("compat/mpj", Set.of("api")),
+          entry("bench", Set.of("api", "mpiio", "picocli")),
+          entry("examples", Set.of("api", "mpiio")),
           entry("testing", Set.of("api")),
-          entry("dist", Set.of("api")));
+          entry("dist", Set.of("api", "mpiio")));
 
   private static final Map<String, String> LIBRARIES =
       Map.of(

@@ -1,5 +1,6 @@
 package io.verbena.memreg;
 
+import io.verbena.linux.Affinity;
 import io.verbena.linux.Linux;
 import io.verbena.linux.ProcessFence;
 import io.verbena.spi.Heap;
@@ -8,9 +9,14 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.HexFormat;
 
 /** What this system's memory can do, for code that must run on any system. Any thread may call. */
 public final class Host {
+  /** An identity starts with that of the running kernel. */
+  private static final int BOOT_ID_CHARS = 36;
+
   private Host() {}
 
   /** A {@link SharedHeap} if the system allows one, and otherwise a private one. */
@@ -42,5 +48,21 @@ public final class Host {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /**
+   * The same text in processes that compete for the same processors: those of one kernel with one
+   * mask, unless a quota gives a container a share of its own.
+   */
+  public static String processorPool() {
+    String identity = Neighbours.identity();
+    if (!Linux.isAvailable()) {
+      return name();
+    }
+    BitSet mask = Affinity.get(Affinity.callingThread());
+    boolean hasQuota = Runtime.getRuntime().availableProcessors() < mask.cardinality();
+    return (hasQuota ? identity : identity.substring(0, Math.min(identity.length(), BOOT_ID_CHARS)))
+        + "/"
+        + HexFormat.of().formatHex(mask.toByteArray());
   }
 }

@@ -52,6 +52,7 @@ final class Suite {
           AttributeCases.class,
           TwoGroupCases.class,
           TopologyCases.class,
+          JoiningCases.class,
           WindowCases.class,
           DynamicWindowCases.class,
           PutAndGetCases.class,

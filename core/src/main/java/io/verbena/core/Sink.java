@@ -1,0 +1,31 @@
+package io.verbena.core;
+
+import io.verbena.memreg.BufferPool;
+import io.verbena.spi.Link;
+import org.jspecify.annotations.Nullable;
+
+/** The link to a peer that has left: it takes every frame, and drops it. */
+final class Sink implements Link {
+  private final Engine engine;
+  private BufferPool.@Nullable Buffer room;
+  private int roomBytes;
+
+  Sink(Engine engine) {
+    this.engine = engine;
+  }
+
+  @Override
+  public long claim(int bytes) {
+    if (room == null || bytes > roomBytes) {
+      if (room != null) {
+        engine.pool.release(room);
+      }
+      room = engine.pool.take(bytes);
+      roomBytes = bytes;
+    }
+    return room.address();
+  }
+
+  @Override
+  public void commit() {}
+}
