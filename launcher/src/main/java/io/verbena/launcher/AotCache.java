@@ -119,6 +119,7 @@ final class AotCache {
               "-n",
               "1",
               "--api=none",
+              "--host=localhost",
               "-XX:AOTCacheOutput=" + output.getFileName(),
               // The rehearsal's profile says nothing of the program's.
               "-XX:+UnlockDiagnosticVMOptions",

@@ -1,177 +1,215 @@
 package io.verbena.launcher;
 
-import io.verbena.launcher.Program.Form;
+import io.verbena.launcher.JobRequest.Tagging;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
-import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 
-/**
- * Sorts the words of a command into the launcher's, the JVM's and the program's. Picocli sees only
- * the first kind, so the others arrive as typed.
- */
+/** Makes a request of a command's words. An option for the whole job may stand in any clause. */
 final class ArgumentReader {
   static final int MAXIMUM_RANKS = 4096;
 
-  private final boolean bench;
-  private final boolean info;
-  private final CommandLine parser;
-  private final Deque<String> words;
-  private final List<String> own = new ArrayList<>();
-  private final List<String> jvmOptions = new ArrayList<>();
-  private final List<String> arguments = new ArrayList<>();
-  private boolean afterJava;
-  private @Nullable String java;
-  private @Nullable Form form;
-  private String program = "";
+  private final String command;
+  private final Map<String, String> environment;
+  private final List<Clause> clauses = new ArrayList<>();
+  private final List<Options> options = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
 
-  ArgumentReader(String command, List<String> words) {
-    this.bench = command.equals("bench");
-    this.info = command.equals("info");
-    this.parser = Commands.parser(command);
-    this.words = new ArrayDeque<>(words);
+  ArgumentReader(String command, List<String> words, Map<String, String> environment)
+      throws IOException {
+    this.command = command;
+    this.environment = environment;
+    CommandLine parser = Commands.parser(command);
+    Deque<String> left = new ArrayDeque<>(words);
+    do {
+      Clause first = clauses.isEmpty() ? null : clauses.getFirst();
+      clauses.add(new Clause(command, parser, left, environment, first));
+      options.add(clauses.getLast().options());
+    } while (left.poll() != null);
   }
 
-  /** Gives null if the user asked for help. */
-  @Nullable JobRequest read(Map<String, String> environment) {
-    while (form == null && !words.isEmpty()) {
-      sort(words.remove());
-    }
-    arguments.addAll(words);
-    ParseResult options = parseOwnOptions();
-    if (options.isUsageHelpRequested()) {
-      return null;
-    }
-    if (bench || info) {
-      form = bench ? Form.BENCH : Form.INFO;
-    } else if (form == null) {
-      throw LaunchException.usage(
-          "name a program to run: Program.java, app.jar, a main class or a java command");
-    }
-    int cores = Runtime.getRuntime().availableProcessors();
-    int ranks = options.matchedOptionValue(Commands.RANKS, bench ? 2 : cores);
-    if (ranks < 1 || ranks > MAXIMUM_RANKS) {
-      throw LaunchException.usage("-n is " + ranks + ", but must be from 1 to " + MAXIMUM_RANKS);
-    }
-    Settings settings = settings(environment, options);
-    String classPath =
-        options.hasMatchedOption(Commands.CLASS_PATH)
-            ? options.matchedOptionValue(Commands.CLASS_PATH, "")
-            : environment.get("CLASSPATH");
-    Program only =
-        new Program(
-            ranks,
-            List.of(),
-            java,
-            jvmOptions,
-            classPath,
-            form,
-            program,
-            arguments,
-            Map.of(),
-            null);
-    Dialect dialect = options.matchedOptionValue(Commands.API, Dialect.OPENMPI);
-    return JobRequest.of(List.of(only), Placement.local(ranks), settings, dialect);
+  /** Reads the words of one program, as {@code run} takes them. A colon is an argument. */
+  static Program readOne(List<String> words, Map<String, String> environment) throws IOException {
+    List<String> all = new ArrayList<>(words);
+    all.addFirst(Flag.ONE_PROGRAM.toString());
+    return new ArgumentReader("run", all, environment).read().programs().getFirst();
   }
 
-  private void sort(String word) {
-    OptionSpec option = parser.getCommandSpec().optionsMap().get(word.split("=", 2)[0]);
-    if (option != null) {
-      own.add(word);
-      if (!option.usageHelp() && !word.contains("=")) {
-        own.add(valueOf(word));
+  boolean asksForHelp() {
+    return has("-h");
+  }
+
+  boolean has(String name) {
+    for (Options given : options) {
+      if (given.has(name)) {
+        return true;
       }
-    } else if (word.startsWith("-n") && word.length() > 2 && Character.isDigit(word.charAt(2))) {
-      own.add(word);
-    } else if (JavaSyntax.takesValue(word)) {
-      jvmOptions.add(JavaSyntax.join(word, valueOf(word)));
-    } else if (JavaSyntax.isOption(word)) {
-      jvmOptions.add(word);
-    } else if (info) {
-      own.add(word);
-    } else if (!bench) {
-      sortForRun(word);
-    } else if (word.equals("--")) {
-      form = Form.BENCH;
-    } else {
-      arguments.add(word);
     }
+    return false;
   }
 
-  private void sortForRun(String word) {
-    if (word.equals("-jar")) {
-      setProgram(Form.JAR, valueOf(word));
-    } else if (word.equals("-m") || word.equals("--module")) {
-      setProgram(Form.MODULE, valueOf(word));
-    } else if (word.startsWith("--module=")) {
-      setProgram(Form.MODULE, word.substring("--module=".length()));
-    } else if (word.startsWith("@")) {
-      JavaSyntax.readArgumentFile(word.substring(1)).reversed().forEach(words::push);
-    } else if (word.startsWith("-")) {
-      (afterJava ? jvmOptions : own).add(word);
-    } else if (!afterJava && List.of("java", "java.exe").contains(new File(word).getName())) {
-      afterJava = true;
-      // A bare "java" means a JVM that can run Verbena, which the one on the PATH may not be.
-      java = new File(word).getParent() == null ? null : word;
-    } else if (word.endsWith(".java")) {
-      setProgram(Form.SOURCE, word);
-    } else {
-      setProgram(word.endsWith(".jar") ? Form.JAR : Form.CLASS, word);
-    }
+  /** What {@link #read} passed over, for the user to know. */
+  Set<String> notes() {
+    return notes;
   }
 
-  private void setProgram(Form form, String program) {
-    this.form = form;
-    this.program = program;
-  }
-
-  private String valueOf(String option) {
-    if (words.isEmpty()) {
-      throw LaunchException.usage(option + " needs a value");
-    }
-    return words.remove();
-  }
-
-  private ParseResult parseOwnOptions() {
+  JobRequest read() {
     try {
-      return parser.parseArgs(own.toArray(new String[0]));
-    } catch (ParameterException e) {
-      String advice =
-          e instanceof UnmatchedArgumentException unknown && !unknown.getSuggestions().isEmpty()
-              ? "did you mean " + String.join(" or ", unknown.getSuggestions()) + "?"
-              : "see '" + parser.getCommandName() + " --help'";
-      throw LaunchException.usage(e.getMessage() + "; " + advice);
+      return request();
+    } catch (IllegalArgumentException e) {
+      throw LaunchException.usage(String.valueOf(e.getMessage()));
     }
   }
 
-  /** A flag overrides a property, and a property a variable. */
-  private Settings settings(Map<String, String> environment, ParseResult options) {
-    try {
-      Settings settings = Settings.defaults().withVariables(environment);
-      for (String option : jvmOptions) {
+  private JobRequest request() {
+    boolean info = command.equals("info");
+    Placer placer = new Placer(options, info ? null : Allocation.of(environment));
+    Placement placement = placer.place(command.equals("bench") ? 2 : 0);
+    List<Program> programs = new ArrayList<>();
+    for (Clause clause : clauses) {
+      programs.add(clause.program(placer.ranksOf(programs.size()), variables(clause.options())));
+    }
+    if (has(Flag.COMPONENT.toString())) {
+      notes.add("--mca is for Open MPI and is ignored; 'verbena run --help' lists the settings");
+    }
+    Tagging tagging =
+        has(Flag.TAG_OUTPUT.toString())
+            ? Tagging.RANK_AND_STREAM
+            : has(Flag.PREPEND_RANK.toString()) ? Tagging.RANK : Tagging.NONE;
+    return new JobRequest(
+        programs,
+        placement,
+        settings(programs),
+        dialect(),
+        inputRank(placement.ranks()),
+        tagging,
+        timeout(),
+        has(Flag.DRY_RUN.toString()));
+  }
+
+  private @Nullable String last(String name) {
+    for (Options given : options.reversed()) {
+      if (given.has(name)) {
+        return given.get(name);
+      }
+    }
+    return null;
+  }
+
+  private String word(Flag flag, String otherwise) {
+    String word = last(flag.toString());
+    return word == null ? otherwise : word.toLowerCase(Locale.ROOT);
+  }
+
+  Dialect dialect() {
+    String word = word(Flag.API, Dialect.OPENMPI.word());
+    for (Dialect dialect : Dialect.values()) {
+      if (dialect.word().equals(word)) {
+        return dialect;
+      }
+    }
+    throw LaunchException.usage(
+        "--api is " + Text.quote(word) + ", but must be openmpi, mpj or none");
+  }
+
+  private int inputRank(int ranks) {
+    String word = word(Flag.INPUT, "0");
+    return word.equals("none")
+        ? JobRequest.NO_RANK
+        : Text.number("--stdin, unless none,", word, 0, ranks - 1);
+  }
+
+  private @Nullable Duration timeout() {
+    String word = word(Flag.TIMEOUT, environment.getOrDefault("MPIEXEC_TIMEOUT", "0"));
+    String source = has(Flag.TIMEOUT.toString()) ? Flag.TIMEOUT.toString() : "MPIEXEC_TIMEOUT";
+    int seconds = Text.number(source, word, 0, Integer.MAX_VALUE);
+    return seconds == 0 ? null : Duration.ofSeconds(seconds);
+  }
+
+  /** The first program's {@code -x} is for all, and a program's own variables come last. */
+  private Map<String, String> variables(Options own) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    export(options.getFirst().all(Flag.EXPORT), variables);
+    for (Options given : options) {
+      setPairs(given.all(Flag.JOB_VARIABLE), variables);
+    }
+    export(own.all(Flag.EXPORT), variables);
+    setPairs(own.all(Flag.PROGRAM_VARIABLE), variables);
+    return variables;
+  }
+
+  private void export(List<String> words, Map<String, String> variables) {
+    for (String word : words) {
+      String[] parts = word.split("=", 2);
+      String name = variableName(parts[0]);
+      String value = parts.length > 1 ? parts[1] : environment.get(name);
+      if (value == null) {
+        notes.add("-x " + name + " passes nothing on, since that variable is not set");
+      } else {
+        variables.put(name, value);
+      }
+    }
+  }
+
+  private static void setPairs(List<String> words, Map<String, String> variables) {
+    for (int i = 0; i < words.size(); i += 2) {
+      variables.put(variableName(words.get(i)), words.get(i + 1));
+    }
+  }
+
+  private static String variableName(String name) {
+    if (!name.matches("[A-Za-z_][\\w.]*")) {
+      throw LaunchException.usage(Text.quote(name) + " is not the name of a variable");
+    }
+    return name;
+  }
+
+  /** They hold for all programs. A flag overrides a property, and a property a variable. */
+  private Settings settings(List<Program> programs) {
+    Settings settings = Settings.defaults().withVariables(environment);
+    for (Program program : programs) {
+      settings = settings.withVariables(program.variables());
+    }
+    for (Program program : programs) {
+      for (String option : program.jvmOptions()) {
         if (option.startsWith("-D")) {
           String[] parts = option.substring(2).split("=", 2);
           settings = settings.withProperties(Map.of(parts[0], parts.length > 1 ? parts[1] : ""));
         }
       }
-      for (Setting setting : Setting.values()) {
-        if (options.hasMatchedOption(setting.flag())) {
-          settings = settings.with(setting.flag(), options.matchedOptionValue(setting.flag(), ""));
-        }
-      }
-      return settings;
-    } catch (IllegalArgumentException e) {
-      throw LaunchException.usage(String.valueOf(e.getMessage()));
     }
+    if (has(Flag.BIND_TO.toString())) {
+      settings = settings.with(Setting.BIND.flag(), binding(word(Flag.BIND_TO, "")));
+    }
+    for (Setting setting : Setting.values()) {
+      String value = last(setting.flag());
+      if (value != null) {
+        settings = settings.with(setting.flag(), value);
+      }
+    }
+    return settings;
+  }
+
+  private static String binding(String word) {
+    return switch (word.replaceFirst(":overload-allowed$", "")) {
+      case "core", "hwthread" -> "core";
+      case "socket", "package", "numa" -> Setting.AUTO;
+      case "none" -> "none";
+      default ->
+          throw LaunchException.usage(
+              "--bind-to is " + Text.quote(word) + ", but must be core or none");
+    };
   }
 }

@@ -46,12 +46,17 @@ final class ClassPath {
     return text.toString();
   }
 
-  static boolean holdsClass(List<Path> entries, String className) throws IOException {
+  /** A loader that sees these entries and the JDK. */
+  static URLClassLoader open(List<Path> entries) throws IOException {
     URL[] urls = new URL[entries.size()];
     for (int i = 0; i < urls.length; i++) {
       urls[i] = entries.get(i).toUri().toURL();
     }
-    try (URLClassLoader loader = new URLClassLoader(urls, null)) {
+    return new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
+  }
+
+  static boolean holdsClass(List<Path> entries, String className) throws IOException {
+    try (URLClassLoader loader = open(entries)) {
       return loader.findResource(className.replace('.', '/') + ".class") != null;
     }
   }

@@ -1,15 +1,14 @@
 package io.verbena.launcher;
 
 import io.verbena.spi.Setting;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** The commands' options and help. Built by calls, since reading annotations slows start-up. */
 final class Commands {
-  static final String RANKS = "-n";
-  static final String CLASS_PATH = "-cp";
-  static final String API = "--api";
+  static final String JVM_OPTIONS = "--options";
 
   static {
     // Otherwise picocli loads java.sql and java.time, for converters that no option needs.
@@ -27,6 +26,7 @@ final class Commands {
       run         Run a program as a job of several ranks.
       bench       Run the benchmarks.
       info        Show devices, limits and the transports that would be chosen.
+      classpath   Print what java needs to run under srun or another mpiexec.
       --version   Show the version.
 
     'verbena COMMAND --help' lists a command's options.
@@ -37,72 +37,94 @@ final class Commands {
     return parser(command).getUsageMessage();
   }
 
-  /** For {@code run}, {@code bench} or {@code info}. */
+  /** For {@code run}, {@code bench}, {@code info} or {@code classpath}. */
   static CommandLine parser(String command) {
     CommandSpec spec = CommandSpec.create().name("verbena " + command);
     spec.usageMessage().sortOptions(false).longOptionsMaxWidth(32);
     switch (command) {
-      case "info" ->
-          spec.usageMessage()
-              .customSynopsis("verbena info [options] [JVM options]")
-              .description(
-                  "Shows what each transport finds on this host, and which a job with these"
-                      + " settings would use.");
+      case "classpath" -> {
+        spec.usageMessage()
+            .customSynopsis("verbena classpath [options]")
+            .description(
+                "Prints the class path of Verbena, for javac, or for java under srun --mpi=pmi2"
+                    + " or MPICH's mpiexec.");
+        add(spec, Flag.API);
+        add(spec, 0, "", "Prints the JVM options that suit a rank instead.", JVM_OPTIONS);
+      }
+      case "info" -> {
+        spec.usageMessage()
+            .customSynopsis("verbena info [options] [JVM options]")
+            .description(
+                "Shows what each transport finds on this host, and which a job with these"
+                    + " settings would use.");
+        addSettings(spec);
+      }
       case "bench" -> {
         spec.usageMessage()
             .customSynopsis("verbena bench [options] [JVM options] [arguments]")
             .description(
                 "Runs the benchmarks as a job. Arguments that are not listed here, and all after"
                     + " --, go to the benchmarks: see 'verbena bench -- --help'.");
-        addJobOptions(spec, "2");
+        addJobOptions(spec);
       }
       default -> {
         spec.usageMessage()
             .customSynopsis(
                 "verbena run [options] [JVM options]",
-                "         (Program.java | app.jar | MainClass | java ...) [arguments]")
-            .description("Runs a program as a job on this host, in one JVM for each rank.");
-        addJobOptions(spec, "one for each core");
+                "         (Program.java | app.jar | MainClass | java ...) [arguments]",
+                "         [: the same for another program]...")
+            .description("Runs programs as a job, in one JVM for each rank.");
+        addJobOptions(spec);
       }
-    }
-    for (Setting setting : Setting.values()) {
-      spec.addOption(
-          OptionSpec.builder(setting.flag())
-              .type(String.class)
-              .paramLabel(
-                  setting.choices().isEmpty()
-                      ? setting.kind().name()
-                      : String.join("|", setting.choices()))
-              .description(setting.description() + " Default: " + setting.defaultValue() + ".")
-              .build());
     }
     spec.addOption(
         OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
     spec.parser()
         .expandAtFiles(false)
-        .caseInsensitiveEnumValuesAllowed(true)
-        .overwrittenOptionsAllowed(true);
+        .overwrittenOptionsAllowed(true)
+        .posixClusteredShortOptionsAllowed(false)
+        .allowOptionsAsOptionParameters(true);
     return new CommandLine(spec);
   }
 
-  private static void addJobOptions(CommandSpec spec, String defaultRanks) {
-    spec.addOption(
-        OptionSpec.builder(RANKS, "-np")
-            .type(int.class)
-            .paramLabel("N")
-            .description("The number of ranks. Default: " + defaultRanks + ".")
-            .build());
-    spec.addOption(
-        OptionSpec.builder(CLASS_PATH, "-classpath", "--class-path")
-            .type(String.class)
-            .paramLabel("PATH")
-            .description("The program's class path. Verbena adds itself.")
-            .build());
-    spec.addOption(
-        OptionSpec.builder(API)
-            .type(Dialect.class)
-            .paramLabel("openmpi|mpj|none")
-            .description("Which package mpi the program imports. Default: openmpi.")
-            .build());
+  private static void addJobOptions(CommandSpec spec) {
+    for (Flag flag : Flag.values()) {
+      add(spec, flag);
+    }
+    addSettings(spec);
+  }
+
+  private static void addSettings(CommandSpec spec) {
+    for (Setting setting : Setting.values()) {
+      List<String> choices = setting.choices();
+      String label = choices.isEmpty() ? setting.kind().name() : String.join("|", choices);
+      String description = setting.description() + " Default: " + setting.defaultValue() + ".";
+      OptionSpec.Builder option = option(1, label, description, setting.flag());
+      if (choices.equals(List.of("off", "on"))) {
+        option.arity("0..1").fallbackValue("on");
+      }
+      spec.addOption(option.build());
+    }
+  }
+
+  private static void add(CommandSpec spec, Flag flag) {
+    add(spec, flag.arity(), flag.label(), flag.description(), flag.names());
+  }
+
+  private static void add(
+      CommandSpec spec, int arity, String label, String description, String... names) {
+    spec.addOption(option(arity, label, description, names).build());
+  }
+
+  private static OptionSpec.Builder option(
+      int arity, String label, String description, String... names) {
+    OptionSpec.Builder option = OptionSpec.builder(names).description(description);
+    if (arity == 0) {
+      return option;
+    }
+    option.paramLabel(label).arity(Integer.toString(arity));
+    return arity == 1
+        ? option.type(String.class)
+        : option.type(String[].class).hideParamSyntax(true);
   }
 }

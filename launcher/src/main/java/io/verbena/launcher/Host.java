@@ -14,20 +14,22 @@ import org.jspecify.annotations.Nullable;
  * Where ranks run. Neither the name nor the user can be taken for an option, or means anything to a
  * shell: the constructor throws {@link IllegalArgumentException} for those that could.
  *
- * @param name a name in lower case, or an address with no brackets
+ * @param name a name, or an address with no brackets. Its case is kept for ssh and Slurm, but does
+ *     not tell hosts apart.
  * @param port of its ssh server, or 0 for ssh's own choice
  * @param address the name or address at which other ranks should reach it, if the user gave one
  */
 record Host(String name, @Nullable String user, int port, @Nullable String address) {
-  private static final int LONGEST_NAME = 255;
+  static final int LONGEST_NAME = 255;
   private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*");
-  private static final Pattern SCOPE = Pattern.compile("%[\\w.-]+$");
 
   static final Host LOCAL = new Host("localhost");
 
   Host {
-    name = checkedName(name);
-    address = address == null ? null : checkedName(address);
+    check(name);
+    if (address != null) {
+      check(address);
+    }
     if (user != null && !isName(user.replace('@', '.'))) {
       throw new IllegalArgumentException(Text.quote(user) + " is not a user name");
     }
@@ -42,7 +44,7 @@ record Host(String name, @Nullable String user, int port, @Nullable String addre
     if (port != 0 || (user != null && !user.equals(System.getProperty("user.name")))) {
       return false;
     }
-    if (name.equals(LOCAL.name)) {
+    if (name.equalsIgnoreCase(LOCAL.name)) {
       return true;
     }
     try {
@@ -50,17 +52,24 @@ record Host(String name, @Nullable String user, int port, @Nullable String addre
       if (literal != null) {
         return literal.isLoopbackAddress() || NetworkInterface.getByInetAddress(literal) != null;
       }
-      String own =
-          Files.readString(Path.of("/proc/sys/kernel/hostname")).strip().toLowerCase(Locale.ROOT);
-      return name.equals(own) || own.startsWith(name + ".");
+      String own = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip() + ".";
+      return own.toLowerCase(Locale.ROOT).startsWith(key() + ".");
     } catch (IOException unknown) {
       // A login reaches this host too.
       return false;
     }
   }
 
+  /** The same for every spelling of the name. */
+  String key() {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
   static boolean isIpv6(String text) {
-    return text.indexOf(':') >= 0 && literal(SCOPE.matcher(text).replaceFirst("")) != null;
+    return text.length() <= LONGEST_NAME
+        && text.contains(":")
+        && text.matches("[\\p{XDigit}:.]+(%[\\w.-]+)?")
+        && literal(text.replaceFirst("%.*", "")) != null;
   }
 
   private static @Nullable InetAddress literal(String text) {
@@ -75,21 +84,17 @@ record Host(String name, @Nullable String user, int port, @Nullable String addre
     return text.length() <= LONGEST_NAME && NAME.matcher(text).matches();
   }
 
-  private static String checkedName(String name) {
-    if (isName(name)) {
-      return name.toLowerCase(Locale.ROOT);
-    }
-    if (name.length() > LONGEST_NAME || name.startsWith("[") || !isIpv6(name)) {
+  private static void check(String name) {
+    if (!isName(name) && !isIpv6(name)) {
       throw new IllegalArgumentException(Text.quote(name) + " is not a host name or an address");
     }
-    return name;
   }
 
   // A record's own two methods are slow to link, and every job's start would wait for that.
   @Override
   public boolean equals(Object other) {
     return other instanceof Host host
-        && name.equals(host.name)
+        && name.equalsIgnoreCase(host.name)
         && Objects.equals(user, host.user)
         && port == host.port
         && Objects.equals(address, host.address);
@@ -97,7 +102,7 @@ record Host(String name, @Nullable String user, int port, @Nullable String addre
 
   @Override
   public int hashCode() {
-    return name.hashCode() + port;
+    return key().hashCode() + port;
   }
 
   @Override

@@ -32,21 +32,38 @@ public final class Main {
       case "-h", "--help", "help" -> System.out.print(Commands.overview());
       case "-V", "--version" ->
           System.out.println("verbena " + Main.class.getPackage().getImplementationVersion());
-      case "run", "bench", "info" -> {
+      case "run", "bench", "info", "classpath" -> {
         return launch(command, arguments.subList(1, arguments.size()));
       }
       default ->
           throw LaunchException.usage(
-              "'" + command + "' is not a command; the commands are run, bench and info");
+              "'"
+                  + command
+                  + "' is not a command; the commands are run, bench, info and classpath");
     }
     return 0;
   }
 
   private static int launch(String command, List<String> arguments)
       throws IOException, InterruptedException {
-    JobRequest request = new ArgumentReader(command, arguments).read(System.getenv());
-    if (request == null) {
+    ArgumentReader reader = new ArgumentReader(command, arguments, System.getenv());
+    if (reader.asksForHelp()) {
       System.out.print(Commands.help(command));
+      return 0;
+    }
+    if (command.equals("classpath")) {
+      System.out.println(
+          reader.has(Commands.JVM_OPTIONS)
+              ? String.join(" ", RankOptions.onAnyHost())
+              : ClassPath.format(Installation.ofThisLauncher().rankJars(reader.dialect())));
+      return 0;
+    }
+    JobRequest request = reader.read();
+    for (String note : reader.notes()) {
+      System.err.println("verbena: " + note);
+    }
+    if (request.dryRun()) {
+      System.out.println(String.join(System.lineSeparator(), DryRun.lines(request)));
       return 0;
     }
     List<String> rankCommand = RankCommand.of(request, Installation.ofThisLauncher());

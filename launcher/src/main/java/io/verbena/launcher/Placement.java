@@ -26,6 +26,12 @@ record Placement(List<Host> hostOfRank, Starter starter, int slots) {
     return new Placement(Collections.nCopies(ranks, Host.LOCAL), Starter.SSH, slots);
   }
 
+  /** Fills the hosts' slots in turn. */
+  static Placement on(HostList hosts, int ranks) {
+    return new Placement(
+        Mapping.BY_SLOT.place(hosts, ranks), Starter.SSH, Math.max(ranks, hosts.slots()));
+  }
+
   int ranks() {
     return hostOfRank.size();
   }

@@ -1,8 +1,10 @@
 package io.verbena.launcher;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +46,23 @@ record Program(
     }
   }
 
-  Program withRanks(int count) {
+  /** The same in that working folder, with its paths made absolute from the base. */
+  Program in(Path workingFolder, Path base) {
+    String path = null;
+    if (classPath != null || form != Form.JAR) {
+      StringJoiner entries = new StringJoiner(File.pathSeparator);
+      for (String entry : (classPath == null ? "" : classPath).split(File.pathSeparator, -1)) {
+        // A Path cannot hold a * everywhere.
+        entries.add(
+            new File(entry).isAbsolute() ? entry : new File(base.toFile(), entry).getPath());
+      }
+      path = entries.toString();
+    }
+    boolean isFile =
+        form == Form.SOURCE || form == Form.JAR || (form == Form.COMMAND && name.contains("/"));
+    String file = isFile ? base.resolve(name).toString() : name;
+    String jvm = java == null ? null : base.resolve(java).toString();
     return new Program(
-        count, wrapper, java, jvmOptions, classPath, form, name, arguments, variables, folder);
+        ranks, wrapper, jvm, jvmOptions, path, form, file, arguments, variables, workingFolder);
   }
 }

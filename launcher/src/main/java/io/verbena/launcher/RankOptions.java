@@ -34,19 +34,29 @@ final class RankOptions {
     return new RankOptions(chosen.toString()).choose(ranks, cores);
   }
 
-  private List<String> choose(int ranks, int cores) {
+  /** Those that depend on neither the host nor the job, for ranks that another manager starts. */
+  static List<String> onAnyHost() {
+    return new RankOptions("").chooseGeneral();
+  }
+
+  private List<String> chooseGeneral() {
     options.add("--enable-native-access=ALL-UNNAMED");
     // Its file in /tmp would outlive a killed rank.
     offerSwitch("UsePerfData", false);
     offerSwitch("ExitOnOutOfMemoryError", true);
-    // Otherwise a bound thread counts only its own cores, and sizes pools by them.
-    offer("ActiveProcessorCount", cores);
     // One access to native memory is seven calls deep in the JDK, and the default allows fifteen.
     offer("MaxInlineLevel", 30);
     // Start-up runs this method just often enough to compile it, which takes 7 MB that stay.
     options.add("-XX:CompileCommand=quiet");
     options.add(
         "-XX:CompileCommand=exclude,jdk.internal.classfile.impl.StackMapGenerator::processBlock");
+    return options;
+  }
+
+  private List<String> choose(int ranks, int cores) {
+    chooseGeneral();
+    // Otherwise a bound thread counts only its own cores, and sizes pools by them.
+    offer("ActiveProcessorCount", cores);
 
     // Percentages, because the JVM knows the cgroup's limit and lets -Xmx and -Xms override them.
     double heap = HEAP_PERCENT / ranks;

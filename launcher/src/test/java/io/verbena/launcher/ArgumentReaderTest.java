@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.verbena.launcher.Program.Form;
 import io.verbena.spi.Setting;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -18,7 +20,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ArgumentReaderTest {
   private static JobRequest read(String command, String line, Map<String, String> environment) {
-    return new ArgumentReader(command, List.of(line.split(" ", -1))).read(environment);
+    try {
+      return new ArgumentReader(command, List.of(line.split(" ", -1)), environment).read();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static JobRequest run(String line) {
@@ -26,7 +32,7 @@ class ArgumentReaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-n 3", "-np 3", "-n3", "-n=3", "-n 9 -n 3"})
+  @ValueSource(strings = {"-n 3", "-np 3", "-n3", "-n=3", "--np 3", "-n 9 -n 3"})
   void readsTheRankCount(String option) {
     assertThat(run(option + " App").ranks()).isEqualTo(3);
   }
@@ -81,6 +87,15 @@ class ArgumentReaderTest {
     "-n many App, many",
     "-n, -n needs a value",
     "-n 2, name a program",
+    "A : -n 2, name a program",
+    "-n 2 --stdin 2 App, from 0 to 1",
+    "--timeout soon App, --timeout is 'soon'",
+    "--api mpich App, must be openmpi",
+    "--bind-to board App, must be core or none",
+    "-x 1=2 App, not the name of a variable",
+    "-genv K, --genv needs a value",
+    "--dry-run=no App, takes no value",
+    "-lf App, Unknown option",
     "@missing App, missing"
   })
   void refusesWithTheCause(String line, String cause) {
@@ -90,9 +105,78 @@ class ArgumentReaderTest {
   }
 
   @Test
+  void readsTheFlagsOfOtherLaunchers() throws IOException {
+    String line =
+        "--oversubscribe --allow-run-as-root -n 3 --mca btl self,tcp -mca a b --bind-to none"
+            + " -iface eth1 --tag-output --stdin 2 --timeout 90 --survive -x UNSET App";
+    ArgumentReader reader = new ArgumentReader("run", List.of(line.split(" ")), Map.of());
+    JobRequest request = reader.read();
+    assertThat(List.of(Setting.BIND, Setting.IFACE, Setting.SURVIVE))
+        .map(request.settings()::get)
+        .containsExactly("none", "eth1", "on");
+    assertThat(request.tagging().prefix(2, true)).isEqualTo("[1,2]<stderr>:");
+    assertThat(request.inputRank()).isEqualTo(2);
+    assertThat(request.timeout()).isEqualTo(Duration.ofSeconds(90));
+    assertThat(reader.notes()).map(note -> note.split(" ", 2)[0]).containsExactly("-x", "--mca");
+    assertThat(run("-l App").tagging().prefix(2, true)).isEqualTo("[2] ");
+    assertThat(run("-prepend-rank --stdin none App").inputRank()).isEqualTo(JobRequest.NO_RANK);
+    assertThat(List.of("--survive off App", "--survive=off App", "--survive on App"))
+        .map(words -> run(words).settings().get(Setting.SURVIVE))
+        .containsExactly("off", "off", "on");
+  }
+
+  @Test
+  void eachProgramHasItsOwnWordsAndSharesTheFirstOnesDefaults() {
+    String line =
+        "-cp p -x A -x B=x=y -env C -l -ea One 1 : -n 2 -genv D 4 -x E= -x VERBENA_BIND=none Two";
+    JobRequest request = read("run", line, Map.of("A", "1"));
+    Program one = request.programs().getFirst();
+    Program two = request.programs().getLast();
+    assertThat(one.variables()).isEqualTo(Map.of("A", "1", "B", "x=y", "C", "-l", "D", "4"));
+    assertThat(two.variables())
+        .isEqualTo(Map.of("A", "1", "B", "x=y", "D", "4", "E", "", "VERBENA_BIND", "none"));
+    assertThat(request.settings().get(Setting.BIND)).isEqualTo("none");
+    assertThat(List.of(two.classPath(), two.name())).containsExactly("p", "Two");
+    assertThat(two.jvmOptions()).isEmpty();
+    assertThat(List.of(0, 1, 2)).map(request::programNumber).containsExactly(0, 1, 1);
+    assertThat(request.arguments(0)).containsExactly("1");
+    assertThat(run("--one-program App a : b").arguments(0)).containsExactly("a", ":", "b");
+  }
+
+  @Test
+  void mpjProgramsGetThreeLeadingArguments() {
+    assertThat(run("--api mpj -n 4 App x").arguments(3)).containsExactly("3", "4", "smpdev", "x");
+  }
+
+  @Test
+  void aJavaCommandsPathsStartFromItsFolderAndOtherFormsFromHere() {
+    List<Program> programs =
+        run("-wdir /d java -cp lib/*:/x A : P.java : java -jar a.jar").programs();
+    assertThat(programs).map(Program::folder).containsOnly(Path.of("/d"));
+    assertThat(programs.get(0).classPath()).isEqualTo("/d/lib/*:/x");
+    assertThat(programs.get(1).name()).isEqualTo(Path.of("P.java").toAbsolutePath().toString());
+    assertThat(programs.get(2).name()).isEqualTo("/d/a.jar");
+  }
+
+  @Test
+  void aCommandIsAProgramOrAWrapperUnlessAClassHasItsName(@TempDir Path folder) throws IOException {
+    assertThat(Files.createFile(folder.resolve("tool")).toFile().setExecutable(true)).isTrue();
+    Map<String, String> variables = Map.of("PATH", folder.toString());
+    List<Program> programs =
+        read("run", "tool -n 7 : ./wrap -l java -cp x App a", variables).programs();
+    assertThat(programs.getFirst().form()).isEqualTo(Form.COMMAND);
+    assertThat(programs.getFirst().arguments()).containsExactly("-n", "7");
+    assertThat(programs.getLast().wrapper()).containsExactly("./wrap", "-l");
+    assertThat(programs.getLast().name()).isEqualTo("App");
+    Files.createFile(folder.resolve("tool.class"));
+    List<String> words = List.of("-cp", folder.toString(), "tool");
+    assertThat(ArgumentReader.readOne(words, variables).form()).isEqualTo(Form.CLASS);
+  }
+
+  @Test
   void anArgumentFileMayHoldTheClassPath(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("f"), "# note\n-cp \"a b.jar\"\n-Dx='1 2' -ea\n");
-    JobRequest request = new ArgumentReader("run", List.of("@" + file, "App")).read(Map.of());
+    JobRequest request = new ArgumentReader("run", List.of("@" + file, "App"), Map.of()).read();
     assertThat(request.programs().getFirst().classPath()).isEqualTo("a b.jar");
     assertThat(request.programs().getFirst().jvmOptions()).containsExactly("-Dx=1 2", "-ea");
   }
