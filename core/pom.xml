@@ -51,6 +51,18 @@
       <artifactId>agrona</artifactId>
       <version>${agrona.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-shm-backend</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-tcp-fallback</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -29,6 +29,7 @@ abstract class BlockingCollectives extends PointToPoint {
   final Party party() {
     if (party == null) {
       party = makeParty();
+      context.roster = party.roster();
     }
     return party;
   }

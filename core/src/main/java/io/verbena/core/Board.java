@@ -150,10 +150,11 @@ final class Board extends Node implements Operation.Owner {
     return notes + (long) owner * LINE_PAIR + (long) (meeting & 1) * NOTE_BYTES;
   }
 
-  void arrive(int mark, long call, long bytes) {
+  void arrive(int mark, long call, long bytes, int number) {
     long note = noteOf(rank);
     Memory.putLong(note, call);
     Memory.putLong(note + Long.BYTES, bytes);
+    Memory.putLong(note + 2 * Long.BYTES, number);
     Memory.putLongRelease(
         cellOf(rank), (long) meeting << Integer.SIZE | Integer.toUnsignedLong(mark));
   }

@@ -1,5 +1,6 @@
 package io.verbena.core;
 
+import io.verbena.Communicator;
 import io.verbena.ErrorKind;
 import io.verbena.collectives.Plan;
 import io.verbena.collectives.Slice;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Collective extends Operation implements Operation.Owner {
   /** The fingerprint of the one-byte message that tells of a failure. No data has it. */
-  static final int FAILED = 0;
+  private static final int FAILED = 0;
 
   static final Fault FAILED_ELSEWHERE =
       new Fault(ErrorKind.MISMATCH, "it has failed on another rank");
@@ -30,6 +31,26 @@ abstract class Collective extends Operation implements Operation.Owner {
   /** Whether each block of the result must be in before the next can start to be filled. */
   boolean fillsInOrder;
 
+  // What all ranks must agree on. See CallNote.
+  long note;
+  long agreedBytes;
+  int fingerprint;
+
+  /** Null if it runs outside the order. */
+  @Nullable CallLog log;
+
+  /** Its place in the log. */
+  int number;
+
+  /** Whether {@link Inquiries} has seen it in flight. */
+  boolean isSwept;
+
+  /** Whether it asks each rank that it has to wait for. */
+  boolean isSlow;
+
+  private @Nullable BitSet asked;
+  private int hash;
+  private @Nullable Fault objection;
   private @Nullable Party party;
   private final List<Send> sends = new ArrayList<>(0);
   private final List<Receive> receives = new ArrayList<>(0);
@@ -102,8 +123,30 @@ abstract class Collective extends Operation implements Operation.Owner {
     return party;
   }
 
-  final int tag() {
-    return tag;
+  static boolean isNotice(int fingerprint, long length) {
+    return fingerprint == FAILED && length == 1;
+  }
+
+  /** Called by {@link #check}. */
+  final void sign(long call, long bytes, int elements) {
+    note = call;
+    agreedBytes = bytes;
+    fingerprint = elements & 0xff;
+    hash = CallNote.hash(call, bytes, CallLog.HASH_MODULUS);
+  }
+
+  final CallNote.Signature signature() {
+    return new CallNote.Signature(note, agreedBytes, fingerprint);
+  }
+
+  /** The root as both of two groups name it. */
+  final int agreedRoot(int root) {
+    return root == Communicator.ROOT ? party().team().rank() : root;
+  }
+
+  /** A rank that has not come to the meeting at which this waits, or -1. */
+  int absentee() {
+    return -1;
   }
 
   /** Makes it run among other ranks than its communicator's. */
@@ -116,7 +159,7 @@ abstract class Collective extends Operation implements Operation.Owner {
     requireOpen();
     check(false);
     prepare();
-    place(party().context().nextTag());
+    place(party().context().calls);
     launchPrepared();
   }
 
@@ -124,23 +167,25 @@ abstract class Collective extends Operation implements Operation.Owner {
   final void launchWithTag(int ownTag) {
     check(true);
     prepare();
-    place(ownTag);
+    tag = ownTag;
+    party().context().collectives.setAbandoned(tag, false);
     launchPrepared();
   }
 
   final void placePersistent() {
     requireOpen();
     check(true);
-    place(party().context().nextPersistentTag());
+    place(party().context().prepared);
   }
 
   private void requireOpen() {
     require(on.isClosed() ? PointToPoint.CLOSED : engine.downBecause);
   }
 
-  private void place(int placedTag) {
-    tag = placedTag;
-    party().context().collectives.setAbandoned(tag, false);
+  private void place(CallLog order) {
+    log = order;
+    objection = order.place(this);
+    tag = order.tagOf(number, hash);
   }
 
   @Override
@@ -155,6 +200,13 @@ abstract class Collective extends Operation implements Operation.Owner {
     party().context().retain();
     nextStep = 0;
     hasGivenUp = false;
+    isSwept = false;
+    if (log != null) {
+      log.running++;
+    }
+    if (objection != null) {
+      fault = objection;
+    }
     advance();
   }
 
@@ -162,6 +214,9 @@ abstract class Collective extends Operation implements Operation.Owner {
   final void advance() {
     try {
       if (fault == null && !runSteps() && fault == null) {
+        if (isSlow) {
+          inquire();
+        }
         return;
       }
     } catch (OutOfMemoryError e) {
@@ -173,6 +228,50 @@ abstract class Collective extends Operation implements Operation.Owner {
     if (sending + receiving == 0) {
       complete();
     }
+  }
+
+  /** Asks the ranks that it waits for, and has not asked yet, what they have called. */
+  final void inquire() {
+    isSlow = true;
+    for (int index = 0; index < sendsUsed; index++) {
+      if (sends.get(index).isPending()) {
+        ask(party().roster().rankOf(sends.get(index).destination()));
+      }
+    }
+    for (int index = 0; index < receivesUsed; index++) {
+      if (receives.get(index).isPending()) {
+        ask(stepOf(receives.get(index)).peer());
+      }
+    }
+    ask(absentee());
+  }
+
+  private void ask(int member) {
+    asked = asked != null ? asked : new BitSet();
+    if (member >= 0 && log != null && fault == null && !asked.get(member)) {
+      asked.set(member);
+      engine.inquiries.ask(this, log, member);
+    }
+  }
+
+  /** Whether it waits for something that the rank would have sent, or shown, by its own end. */
+  final boolean awaitsWordFrom(int member) {
+    for (int index = 0; index < receivesUsed; index++) {
+      Receive receive = receives.get(index);
+      if (receive.isPosted()
+          && stepOf(receive).peer() == member
+          && party().roster().peer(member).assembling == null) {
+        return true;
+      }
+    }
+    return absentee() == member;
+  }
+
+  final boolean dependsOn(int member) {
+    int peer = party().roster().jobRank(member);
+    return awaitsWordFrom(member)
+        || sends.subList(0, sendsUsed).stream()
+            .anyMatch(send -> send.isPending() && send.destination() == peer);
   }
 
   /** Tells whether the last one is done. */
@@ -318,6 +417,9 @@ abstract class Collective extends Operation implements Operation.Owner {
 
   private void giveUp() {
     hasGivenUp = true;
+    if (log != null) {
+      log.noteFailure(number, tag);
+    }
     withdrawPending(sends);
     withdrawPending(receives);
     List<Step> steps = plan().steps();
@@ -362,6 +464,13 @@ abstract class Collective extends Operation implements Operation.Owner {
     sendsUsed = 0;
     receivesUsed = 0;
     receivesSettled = 0;
+    if (log != null) {
+      log.running--;
+    }
+    if (isSlow) {
+      isSlow = false;
+      asked = null;
+    }
     if (fifo != null) {
       fifo.remove(this);
     }

@@ -5,9 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One communicator's share of the engine, which lasts until it and all that use it have ended. */
 final class Context {
-  /** Ranks may start persistent collectives in any order, so those have tags of their own. */
-  private static final int PERSISTENT_TAGS = 1 << 30;
-
   static final int BOARD_TAG = -2;
 
   /** The context of its messages. That of its collectives is the next. */
@@ -15,36 +12,33 @@ final class Context {
 
   final Matcher messages;
   final Matcher collectives;
+  final CallLog calls;
+
+  /** Ranks may start persistent collectives in any order, so those have a log of their own. */
+  final CallLog prepared;
+
+  /** All ranks of its communicator, once that has had a collective. */
+  @Nullable Roster roster;
+
   @Nullable Board board;
 
   private final Engine engine;
   private List<Circle> circles = List.of();
   private int users = 1;
-  private int started;
-  private int prepared;
 
   Context(Engine engine, int id) {
     this.engine = engine;
     this.id = id;
     messages = engine.matcher(id);
     collectives = engine.matcher(id + 1);
+    collectives.context = this;
+    calls = new CallLog(engine, this, false);
+    prepared = new CallLog(engine, this, true);
   }
 
   /** For a collective among some of the ranks, which the program has given a tag. */
   static int tagOfGroup(int tag) {
     return BOARD_TAG - 1 - tag % (Integer.MAX_VALUE - 1);
-  }
-
-  int nextTag() {
-    return started++ & (PERSISTENT_TAGS - 1);
-  }
-
-  int peekTag() {
-    return started & (PERSISTENT_TAGS - 1);
-  }
-
-  int nextPersistentTag() {
-    return PERSISTENT_TAGS | (prepared++ & (PERSISTENT_TAGS - 1));
   }
 
   /** Keeps the circles behind these ranks open for as long as it lasts. */

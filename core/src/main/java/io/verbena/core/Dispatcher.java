@@ -98,6 +98,8 @@ final class Dispatcher implements Inbox {
       case Frames.WITHDRAW -> onWithdraw(peer, header, (int) word(frame, 1));
       case Frames.WITHDRAWN -> sendOf(header).completeCancelled();
       case Frames.NUDGE -> {}
+      case Frames.ASK -> engine.inquiries.onQuestion(peer, header, frame);
+      case Frames.REPLY -> engine.inquiries.onAnswer(peer, header, frame);
       case Frames.THROTTLE -> peer.setThrottled(true);
       case Frames.RESUME -> peer.setThrottled(false);
       default -> onPeerLost(peer.rank, "it sent a frame of unknown kind " + Frames.kind(header));

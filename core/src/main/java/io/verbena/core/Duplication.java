@@ -47,6 +47,7 @@ final class Duplication extends Operation implements Pending<Communicator>, Oper
   @Override
   void begin() {
     SpanCollective exchange = enrolment.prepare(0, 0);
+    exchange.purpose = CallNote.DUPLICATION;
     exchange.owner = this;
     exchange.outlivesCall = true;
     exchange.launchInOrder();

@@ -73,6 +73,7 @@ final class Engine {
   final Neighbours neighbours;
   final Choices algorithms;
   final Circles circles = new Circles(this);
+  final Inquiries inquiries = new Inquiries(this);
   final Contexts contexts = new Contexts(this);
   final LocalReduction localReduction = new LocalReduction(this);
   final Boards boards = new Boards(this);
@@ -291,6 +292,7 @@ final class Engine {
       readyCollectives.remove(ready);
       ready.advance();
     }
+    inquiries.doChores();
     for (Peer peer = peersWithBacklog.first(), next; peer != null; peer = next) {
       next = peersWithBacklog.after(peer);
       if (peer.pump()) {
@@ -389,6 +391,19 @@ final class Engine {
       breakdown = cause;
     }
     noteChores();
+  }
+
+  /** At the rank's end: a disagreement on a collective that no call has reported, or null. */
+  @Nullable Fault unreportedMismatch() {
+    for (Matcher matcher : matchers) {
+      Context context = matcher == null ? null : matcher.context;
+      Fault found = context == null ? null : context.calls.unreported();
+      found = found != null || context == null ? found : context.prepared.unreported();
+      if (found != null) {
+        return found;
+      }
+    }
+    return null;
   }
 
   List<Operation> pendingOperations() {

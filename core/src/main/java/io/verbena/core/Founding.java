@@ -56,7 +56,12 @@ final class Founding {
     try {
       parent.engine.requireUp(call);
       SpanCollective exchange = enrolment.prepare(colour, key);
-      exchange.launchWithTag(tag == IN_ORDER ? parent.context.nextTag() : Context.tagOfGroup(tag));
+      exchange.purpose = CallNote.FOUNDING;
+      if (tag == IN_ORDER) {
+        exchange.launchInOrder();
+      } else {
+        exchange.launchWithTag(Context.tagOfGroup(tag));
+      }
       parent.engine.waiting.finish(exchange, 1);
       return exchange.fault != null ? exchange.fault : enrolment.shortage();
     } finally {

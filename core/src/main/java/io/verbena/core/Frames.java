@@ -49,8 +49,13 @@ final class Frames {
   /** Says nothing, but ends a sleep: see {@link Board}. */
   static final int NUDGE = 13;
 
+  /** See {@link Inquiries}. */
+  static final int ASK = 14;
+
+  static final int REPLY = 15;
+
   /** This kind and the higher ones are for a window: see {@link WindowFrames}. */
-  static final int FIRST_OF_WINDOWS = 14;
+  static final int FIRST_OF_WINDOWS = 16;
 
   static final int HEADER = Long.BYTES;
 

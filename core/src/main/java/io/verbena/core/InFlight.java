@@ -54,6 +54,15 @@ final class InFlight {
     return requireNonNull(operations[id]);
   }
 
+  /** No id is this high. */
+  int idLimit() {
+    return operations.length;
+  }
+
+  @Nullable Operation find(int id) {
+    return operations[id];
+  }
+
   List<Operation> snapshot() {
     List<Operation> all = new ArrayList<>(count);
     for (int id = 0; all.size() < count; id++) {

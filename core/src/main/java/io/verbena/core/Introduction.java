@@ -101,7 +101,7 @@ final class Introduction {
                     secret));
     unstarted = circle;
     List<Delegation> opened =
-        exchange(locked(() -> new Word(null, circle.open(), circle.mesh.obstacle())));
+        exchange(locked(() -> new Word(null, circle.open(), circle.mesh.obstacle(circle.layout))));
     CoreCommunicator made =
         locked(
             () -> {

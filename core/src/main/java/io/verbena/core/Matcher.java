@@ -3,6 +3,8 @@ package io.verbena.core;
 import static io.verbena.Communicator.ANY_SOURCE;
 import static io.verbena.Communicator.ANY_TAG;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.agrona.collections.IntHashSet;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ final class Matcher {
 
   /** Probes that wait for a message, in the order in which they began. */
   final Fifo<Probe> probes = new Fifo<>();
+
+  /** Set if it matches a communicator's collectives. */
+  @Nullable Context context;
 
   private final KeyedQueue<Receive> posted = new KeyedQueue<>();
   private int postedWildcards;
@@ -123,6 +128,30 @@ final class Matcher {
     }
     Arrival.Entry entry = pattern == WILD_BOTH ? byAge.first() : waiting.first(key(source, tag));
     return entry == null ? null : entry.arrival;
+  }
+
+  @Nullable Arrival oldest() {
+    Arrival.Entry entry = byAge.first();
+    return entry == null ? null : entry.arrival;
+  }
+
+  /** All waiting messages, oldest first. */
+  List<Arrival> arrivals() {
+    List<Arrival> all = new ArrayList<>();
+    for (Arrival.Entry entry = byAge.first(); entry != null; entry = byAge.after(entry)) {
+      all.add(entry.arrival);
+    }
+    return all;
+  }
+
+  /** Whether one of a rank's messages with that tag says that its collective has failed. */
+  boolean hasNotice(int source, int tag) {
+    Arrival.Entry entry = waiting.first(key(source, tag));
+    while (entry != null
+        && !Collective.isNotice(Frames.fingerprint(entry.arrival.header), entry.arrival.length)) {
+      entry = waiting.after(entry);
+    }
+    return entry != null;
   }
 
   /** The waiting message of one particular send. */

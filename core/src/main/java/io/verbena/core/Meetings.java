@@ -45,6 +45,7 @@ final class Meetings extends Node {
 
   private long call;
   private long bytes;
+  private int number;
   private int signature;
 
   /** How many ranks were seen at the meeting; negative if this rank is not at one. */
@@ -69,23 +70,23 @@ final class Meetings extends Node {
   }
 
   /**
-   * @param tag the call's place in the order, in case ranks have disagreed on one without a meeting
+   * @param number the call's place in the order, in case ranks have disagreed on one without a
+   *     meeting
    */
-  static int signature(long call, long bytes, int fingerprint, int tag) {
+  static int signature(long call, long bytes, int fingerprint, int number) {
     int hash =
         (int)
-            ((((call + ((long) tag << Short.SIZE)) * 0x9e3779b97f4a7c15L + bytes)
+            ((((call + number * 0x2545f4914f6cdd1dL) * 0x9e3779b97f4a7c15L + bytes)
                     * 0xbf58476d1ce4e5b9L)
                 >>> Integer.SIZE);
     return (hash & (-1 << CALL_SHIFT)) | ((fingerprint & 0xff) << FINGERPRINT_SHIFT);
   }
 
-  void enter(Binding binding, CollectiveCall made, int tag) {
-    call = CallNote.of(binding.kind, made.op, made.root);
-    bytes = binding.bytes;
-    int fingerprint =
-        bytes <= 0 ? 0 : (binding.result.isUsed() ? binding.result : binding.data).fingerprint;
-    signature = signature(call, bytes, fingerprint, tag);
+  void enter(Collective made) {
+    call = made.note;
+    number = made.number;
+    bytes = made.agreedBytes;
+    signature = signature(call, bytes, made.fingerprint, made.number);
     flags = 0;
     odd = -1;
     isLeaving = false;
@@ -149,7 +150,7 @@ final class Meetings extends Node {
   }
 
   private void arrive(int ownFlags) {
-    board.arrive(signature | ownFlags, call, bytes);
+    board.arrive(signature | ownFlags, call, bytes, number);
     seen = 0;
     flags = 0;
   }
@@ -183,6 +184,16 @@ final class Meetings extends Node {
     return true;
   }
 
+  /**
+   * The first rank that is not at this rank's meeting, or -1. Rank 0 is due until the board opens.
+   */
+  int absentee() {
+    if (!board.isOpen()) {
+      return board.rank == 0 ? -1 : 0;
+    }
+    return seen < 0 || allAreThere() ? -1 : seen;
+  }
+
   private static int fingerprintOf(int mark) {
     return mark >>> FINGERPRINT_SHIFT & 0xff;
   }
@@ -213,10 +224,36 @@ final class Meetings extends Node {
     }
     seen = -1;
     board.onMet();
+    if (odd >= 0 && isAheadOfTheOdd()) {
+      odd = -1;
+      engine.boards.watch(board);
+      return false;
+    }
     if (odd >= 0) {
       collective.fault = explain();
     }
     return odd < 0;
+  }
+
+  /**
+   * Whether some ranks are at an earlier call, which this rank has made without a meeting, and none
+   * at a later one. Those fail, and this one waits for them at the next meeting.
+   */
+  private boolean isAheadOfTheOdd() {
+    boolean isAhead = false;
+    for (int rank = 0; rank < board.size; rank++) {
+      int lead = number - numberOf(rank);
+      if (lead < 0) {
+        odd = rank;
+        return false;
+      }
+      isAhead |= lead > 0;
+    }
+    return isAhead;
+  }
+
+  private int numberOf(int rank) {
+    return (int) Memory.getLong(board.noteOf(rank) + 2 * Long.BYTES);
   }
 
   private boolean spin() {
@@ -234,25 +271,23 @@ final class Meetings extends Node {
     if ((mark & FAILED) != 0) {
       return new Fault(ErrorKind.MISMATCH, "it has failed on rank " + odd);
     }
-    long note = board.noteOf(odd);
-    long theirCall = Memory.getLong(note);
-    long theirBytes = Memory.getLong(note + Long.BYTES);
-    if (theirCall != call) {
-      return new Fault(
-          ErrorKind.MISMATCH, "rank " + odd + " is in " + CallNote.describe(theirCall));
-    }
-    if (theirBytes == bytes && (mark ^ signature) >>> CALL_SHIFT != 0) {
+    if (numberOf(odd) != number) {
       return new Fault(
           ErrorKind.MISMATCH,
-          "rank " + odd + " is at another call: the ranks have disagreed on an earlier one");
+          "rank " + odd + " has made another call in its place, and has gone on");
+    }
+    long note = board.noteOf(odd);
+    CallNote.Signature theirs =
+        new CallNote.Signature(
+            Memory.getLong(note), Memory.getLong(note + Long.BYTES), fingerprintOf(mark));
+    CallNote.Signature own = new CallNote.Signature(call, bytes, fingerprintOf(signature));
+    Fault difference = CallNote.difference("rank " + odd, theirs, own);
+    if (difference != null) {
+      return difference;
     }
     return new Fault(
-        theirBytes == bytes ? ErrorKind.TYPE : ErrorKind.COUNT,
-        "rank %d has %s where this rank has %s"
-            .formatted(
-                odd,
-                Checks.amount(fingerprintOf(mark), theirBytes),
-                Checks.amount(fingerprintOf(signature), bytes)));
+        ErrorKind.TYPE,
+        "rank " + odd + " has " + theirs.amount() + " where this rank has " + own.amount());
   }
 
   /** Ends the turn, after a last meeting if any rank has lent memory. */

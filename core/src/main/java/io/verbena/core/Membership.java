@@ -139,14 +139,19 @@ final class Membership implements Job {
     // Until all are here, the helper delivers what this rank still owes.
     engine.helper.summon();
     job.barrier();
+    engine.lock.enter();
+    engine.progress(Integer.MAX_VALUE);
+    Fault mismatch = engine.downBecause == null ? engine.unreportedMismatch() : null;
+    engine.lock.exit();
     Fault ofOffspring = leaveOtherJobs();
     shutDown(FINISHED);
     // After this one, no peer reads or writes this rank's memory.
     job.barrier();
     free();
     job.finish();
-    if (ofOffspring != null) {
-      throw ofOffspring.inCall(engine.rank, "finish()");
+    Fault failure = mismatch != null ? mismatch : ofOffspring;
+    if (failure != null) {
+      throw failure.inCall(engine.rank, "finish()");
     }
   }
 

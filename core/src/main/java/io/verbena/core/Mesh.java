@@ -98,9 +98,14 @@ final class Mesh {
     throw new IOException("its jar is not on the class path");
   }
 
-  /** Why none is open, or null. */
-  @Nullable String obstacle() {
-    return open.isEmpty() ? causes.toString() : null;
+  /** Why the transports that the layout needs are not open, or null. */
+  @Nullable String obstacle(JobLayout layout) {
+    boolean lacksNetwork =
+        layout.hosts().length > 0
+            && chosen.equals(Setting.AUTO)
+            && !open.isEmpty()
+            && open.getLast().slot() == Route.SHARED_MEMORY;
+    return open.isEmpty() || lacksNetwork ? causes.toString() : null;
   }
 
   /**
@@ -117,7 +122,10 @@ final class Mesh {
       }
       tried.add(route.name());
     }
-    String advice = chosen.equals(Setting.AUTO) ? "" : ": try --transport auto";
+    String advice =
+        chosen.equals(Setting.AUTO)
+            ? (causes.length() == 0 ? "" : "; " + causes)
+            : ": try --transport auto";
     String cause = "it cannot be reached over " + tried + advice;
     throw new UncheckedIOException(cause, new IOException(cause));
   }

@@ -138,6 +138,7 @@ final class ObjectCollective<T extends @Nullable Object, R extends @Nullable Obj
       throw refuse(ErrorKind.COMMUNICATOR, "there is no scan between two groups");
     }
     plan = party().plans().planOfWholes(kind, root, false);
+    sign(CallNote.of(kind, null, agreedRoot(root)), -1, Checks.OBJECT);
   }
 
   @Override

@@ -81,8 +81,8 @@ final class QuickMeeting {
   }
 
   private boolean meet(long call, long bytes, int fingerprint, int flags) {
-    int mark = Meetings.signature(call, bytes, fingerprint, context.peekTag()) | flags;
-    board.arrive(mark, call, bytes);
+    int mark = Meetings.signature(call, bytes, fingerprint, context.calls.started) | flags;
+    board.arrive(mark, call, bytes, context.calls.started);
     int looks = board.patience();
     for (int rank = 0; rank < board.size; rank++) {
       long theirs;
@@ -95,7 +95,7 @@ final class QuickMeeting {
       }
     }
     board.onMet();
-    context.nextTag();
+    context.calls.started++;
     return true;
   }
 

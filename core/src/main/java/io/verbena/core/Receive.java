@@ -165,7 +165,7 @@ final class Receive extends Transfer implements Link.Completion {
 
   private boolean acceptUnlike(int sent) {
     Fault misfit =
-        sent == Collective.FAILED && length == 1
+        Collective.isNotice(sent, length)
             ? Collective.FAILED_ELSEWHERE
             : room != null
                 ? makeRoom(room, sent)

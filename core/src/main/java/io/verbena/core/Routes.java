@@ -43,7 +43,7 @@ final class Routes {
     layout = Census.take(job);
     if (layout.needsNetwork()) {
       own.openNetwork(job, layout);
-      String obstacle = own.obstacle();
+      String obstacle = own.obstacle(layout);
       if (obstacle != null) {
         throw new Fault(ErrorKind.START, obstacle).inCall(job.rank(), "init()");
       }

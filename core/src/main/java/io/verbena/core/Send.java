@@ -67,6 +67,10 @@ final class Send extends Transfer implements Link.Completion {
     return this;
   }
 
+  int destination() {
+    return destination;
+  }
+
   /** Makes the next run send a copy of its span, taken now. */
   void copyData() {
     copyInto(engine.borrow(bytes, this));

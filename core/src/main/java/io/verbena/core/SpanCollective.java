@@ -23,6 +23,9 @@ final class SpanCollective extends Collective {
 
   final CollectiveCall call = new CollectiveCall(this);
 
+  /** If not zero, the {@link CallNote} of the call that it runs for. */
+  long purpose;
+
   private final Binding binding = new Binding(call, this);
   private final Side data = binding.data;
   private final Side result = binding.result;
@@ -74,6 +77,7 @@ final class SpanCollective extends Collective {
     Plan chosen =
         party().plans().plan(binding.kind, binding.bytes, call.root, commutes, !persistent);
     plan = chosen;
+    sign();
     meets = chosen.meets();
     fillsInOrder = binding.fitted != null;
     model = chosen.scratchLike() == Area.DATA ? data : result;
@@ -87,6 +91,24 @@ final class SpanCollective extends Collective {
     scratchBytes = workBytes + lengthOfScratch(chosen.spareParts());
     // Blocks may have been fitted anew by the next call.
     call.isChecked = persistent || !(call.data instanceof Blocks blocks && blocks.isFitted());
+  }
+
+  private void sign() {
+    Kind kind = binding.kind;
+    long agreed = purpose != 0 ? purpose : CallNote.of(kind, call.op, agreedRoot(call.root));
+    long bytes = binding.bytes;
+    if (party().isInter()) {
+      // Each of the two groups has a size of its own.
+      bytes = kind == Kind.ALL_GATHER || kind == Kind.ALL_TO_ALL ? -1 : bytes;
+    } else if (kind == Kind.REDUCE_SCATTER || kind == Kind.ALL_GATHER_V) {
+      agreed = CallNote.withCounts(agreed, kind == Kind.REDUCE_SCATTER ? data.cut : result.cut);
+    }
+    sign(agreed, bytes, bytes <= 0 ? 0 : (result.isUsed() ? result : data).fingerprint);
+  }
+
+  @Override
+  int absentee() {
+    return meets && meetings != null ? meetings.absentee() : -1;
   }
 
   /** The parts of a shorter, last pass may end a little later than those of the first. */
@@ -158,7 +180,7 @@ final class SpanCollective extends Collective {
   void begin() {
     if (meets) {
       meetings = meetings != null ? meetings : new Meetings(this, engine.boards.of(on));
-      meetings.enter(binding, call, tag());
+      meetings.enter(this);
     }
     super.begin();
   }

@@ -63,7 +63,9 @@ final class Waiting {
       return true;
     }
     if (nanos <= 0) {
-      engine.progress(Engine.BATCH);
+      if (engine.progress(Engine.BATCH) == 0) {
+        engine.inquiries.onFruitlessTest();
+      }
       return condition.isMet();
     }
     long start = System.nanoTime();
@@ -107,6 +109,7 @@ final class Waiting {
     }
     Thread thread = Thread.currentThread();
     long nanos = condition.watch(thread) ? timeLeft : Math.min(timeLeft, UNWATCHED_NANOS);
+    nanos = Math.min(nanos, engine.inquiries.sweep());
     engine.helper.summon();
     lock.exit();
     // A set interrupt would turn every park into a spin.

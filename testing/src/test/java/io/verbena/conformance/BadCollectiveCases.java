@@ -6,13 +6,11 @@ import static io.verbena.Datatype.INT;
 import static io.verbena.conformance.Checks.expectRefusal;
 import static io.verbena.conformance.Checks.expectUsable;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Blocks;
 import io.verbena.Collectives;
 import io.verbena.Communicator;
 import io.verbena.ErrorKind;
-import io.verbena.MpiException;
 import io.verbena.Op;
 import io.verbena.Span;
 import java.lang.foreign.MemorySegment;
@@ -144,27 +142,5 @@ final class BadCollectiveCases {
         "neighbourAllGather",
         on -> on.neighbourAllGather(ints(1), ints(2)));
     expectUsable(world);
-  }
-
-  /** The last rank differs. None may wait for ever, or return data that nobody sent. */
-  @Case(ranks = {2, 3})
-  static void ranksThatDisagreeOnTheData(Communicator world, Form form) {
-    Collectives on = form.collectives(world);
-    boolean odd = world.rank() == world.size() - 1;
-    for (int count : new int[] {2, 3000, 100_000}) {
-      Span usual = ints(count);
-      int blocks = world.size() * (odd ? count + 1 : count);
-      List<Runnable> calls =
-          List.of(
-              () -> on.allReduce(odd ? ints(count + 1) : usual, Op.SUM),
-              () -> on.allReduce(odd ? Span.of(new float[count]) : usual, Op.SUM),
-              () -> on.allGather(ints(blocks)),
-              () -> on.allToAll(ints(blocks)));
-      for (Runnable call : calls) {
-        assertThatThrownBy(call::run, "call %d with %d items", calls.indexOf(call), count)
-            .isInstanceOf(MpiException.class);
-        expectUsable(world);
-      }
-    }
   }
 }

@@ -60,7 +60,7 @@ final class JoiningCases {
         merged.close();
         sorted.disconnect();
       }
-      expectFailure(world, ErrorKind.CLOSED, "barrier", joined::barrier);
+      Checks.expectRefusal(ErrorKind.CLOSED, joined::barrier);
     }
     expectUsable(world);
   }

@@ -47,6 +47,7 @@ final class Suite {
           ReductionCases.class,
           UserOpCases.class,
           BadCollectiveCases.class,
+          DisagreementCases.class,
           CommunicatorCases.class,
           ContextCases.class,
           AttributeCases.class,
