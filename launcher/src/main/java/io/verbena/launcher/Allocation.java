@@ -53,7 +53,7 @@ record Allocation(HostList hosts, Starter starter) {
         for (Entry entry : hosts.entries()) {
           entries.add(entry.withSlots(counts.get(entries.size())));
         }
-        return new HostList(entries);
+        return new HostList(entries, Style.OPEN_MPI);
       }
       if (!counts.isEmpty()) {
         mismatch = variable + " counts " + counts.size() + " nodes, but " + NODES + " has " + size;

@@ -18,16 +18,19 @@ import java.util.Map;
  * Hosts with their slots, in the order in which they are filled. A host may come more than once.
  * What cannot be read is a {@link LaunchException}.
  */
-record HostList(List<Entry> entries) {
+record HostList(List<Entry> entries, Style style) {
   static final int MOST_HOSTS = 100_000;
   static final int MOST_SLOTS = 1_000_000;
   private static final int MOST_MEBIBYTES = 16;
 
   /** Whose rules hold where the launchers differ. */
   enum Style {
-    /** A host's entries add up at its first. In a file, a bare name stands for a whole host. */
+    /**
+     * A host's entries add up at its first, and ranks beyond the slots are shared out evenly. In a
+     * file, a bare name stands for a whole host.
+     */
     OPEN_MPI,
-    /** The entries keep their order, and a bare name is one slot. */
+    /** The entries keep their order and start over, and a bare name is one slot. */
     HYDRA
   }
 
@@ -65,7 +68,7 @@ record HostList(List<Entry> entries) {
     } catch (IllegalArgumentException e) {
       throw LaunchException.usage(source + ": " + e.getMessage());
     }
-    HostList hosts = of(reader, source);
+    HostList hosts = of(reader, style, source);
     return style == Style.HYDRA ? hosts : hosts.merged();
   }
 
@@ -100,8 +103,8 @@ record HostList(List<Entry> entries) {
         throw LaunchException.usage(file + ", line " + number + ": " + cause);
       }
     }
-    HostList hosts = of(reader, file);
-    if (style == Style.HYDRA || reader.hasPlainCounts()) {
+    HostList hosts = of(reader, reader.hasPlainCounts() ? Style.HYDRA : style, file);
+    if (hosts.style == Style.HYDRA) {
       return hosts;
     }
     // A file that repeats a name has a line for each slot, also where a name comes once.
@@ -109,11 +112,11 @@ record HostList(List<Entry> entries) {
     return merged.entries.size() < reader.names() ? merged : merged.withWholeHosts();
   }
 
-  private static HostList of(HostListReader reader, String source) {
+  private static HostList of(HostListReader reader, Style style, String source) {
     if (reader.entries().isEmpty()) {
       throw LaunchException.usage(source + " names no host");
     }
-    return new HostList(reader.entries());
+    return new HostList(reader.entries(), style);
   }
 
   private HostList withWholeHosts() {
@@ -121,7 +124,7 @@ record HostList(List<Entry> entries) {
     for (Entry entry : entries) {
       widened.add(entry.counted ? entry : entry.withSlots(Entry.WHOLE_HOST));
     }
-    return new HostList(widened);
+    return new HostList(widened, style);
   }
 
   /** With one entry for each host. */
@@ -131,7 +134,7 @@ record HostList(List<Entry> entries) {
       Entry earlier = merged.get(entry.host);
       merged.put(entry.host, earlier == null ? entry : earlier.plus(entry));
     }
-    return new HostList(List.copyOf(merged.values()));
+    return new HostList(List.copyOf(merged.values()), style);
   }
 
   /** The launcher cannot see how many cores other hosts have, and takes them to be like its own. */
@@ -144,18 +147,18 @@ record HostList(List<Entry> entries) {
     return (int) Math.min(slots, Integer.MAX_VALUE);
   }
 
-  /** Those of its hosts that the other list names, in that order, and with its counts if any. */
+  /** Those of its hosts that the other list names, in that list's order and with its counts. */
   HostList narrowedTo(HostList chosen, String source) {
     Map<String, Entry> known = byName();
     List<Entry> narrowed = new ArrayList<>();
-    for (Entry entry : chosen.merged().entries) {
+    for (Entry entry : chosen.entries) {
       Entry own = known.get(entry.host.key());
       if (own == null) {
         throw LaunchException.usage("the host " + entry.host.name() + " is not in " + source);
       }
-      narrowed.add(entry.counted ? own.withSlots(Math.min(entry.slots, own.most)) : own);
+      narrowed.add(own.withSlots(Math.min(entry.slots, own.most)));
     }
-    return new HostList(narrowed);
+    return new HostList(narrowed, chosen.style);
   }
 
   /** One entry for each {@link Host#key}. */

@@ -24,6 +24,9 @@ enum Mapping {
       room.put(entry.host(), entry.most());
     }
     List<Entry> entries = sharingWholeHosts(this == BY_NODE ? merged : hosts, ranks);
+    if (this == BY_SLOT && hosts.style() == HostList.Style.OPEN_MPI) {
+      stretch(entries, ranks);
+    }
     List<Host> placed = new ArrayList<>();
     while (placed.size() < ranks) {
       entries = withRoom(entries, room);
@@ -34,6 +37,26 @@ enum Mapping {
       placed.addAll(onePass(entries, ranks - placed.size(), room));
     }
     return placed;
+  }
+
+  /** Adds slots to the hosts in turn until there are enough, so that their ranks stay together. */
+  private static void stretch(List<Entry> entries, int ranks) {
+    long missing = ranks;
+    List<Integer> open = new ArrayList<>();
+    for (int index = 0; index < entries.size(); index++) {
+      missing -= entries.get(index).slots();
+      if (entries.get(index).slots() > 0) {
+        open.add(index);
+      }
+    }
+    for (int next = 0; missing > 0 && next < open.size(); next++) {
+      Entry entry = entries.get(open.get(next));
+      if (entry.slots() < entry.most()) {
+        entries.set(open.get(next), entry.withSlots(entry.slots() + 1));
+        open.add(open.get(next));
+        missing--;
+      }
+    }
   }
 
   private static List<Entry> withRoom(List<Entry> entries, Map<Host, Integer> room) {

@@ -152,7 +152,7 @@ final class Placer {
       int slots = slotsPerHost > 0 ? Math.min(slotsPerHost, most) : most;
       entries.add(new Entry(entry.host(), entry.slots() == 0 ? 0 : slots, most, true));
     }
-    return new HostList(entries);
+    return new HostList(entries, Style.HYDRA);
   }
 
   /** As in Open MPI, a list on the command line chooses among the hosts of a file. */
@@ -179,6 +179,7 @@ final class Placer {
     }
     return allocation != null
         ? allocation.hosts()
-        : new HostList(List.of(new Entry(Host.LOCAL, Entry.WHOLE_HOST, Entry.NO_LIMIT, false)));
+        : new HostList(
+            List.of(new Entry(Host.LOCAL, Entry.WHOLE_HOST, Entry.NO_LIMIT, false)), style);
   }
 }

@@ -45,7 +45,7 @@ class PlacerTest {
           -H a,b,a A                         |                                 | a a b
           -hosts a,b,a A                     |                                 | a b a
           -host a:2,b:2 -n 3 A               |                                 | a a b
-          -H a -H b -n 5 A                   |                                 | a b a b a
+          -H a -H b -n 5 A                   |                                 | a a a b b
           -hosts a:2,b:1 -n 7 A              |                                 | a a b a a b a
           -H a:3,b:1,c:2 --map-by node A     |                                 | a b c a c a
           -H a:2,b:2 --map-by slot A         |                                 | a a b b
@@ -63,8 +63,8 @@ class PlacerTest {
           -machinefile F A                   | a:2;b;a                         | a a b a
           -hostfile F A                      | a;b;a;b                         | a a b b
           -hostfile F -n 6 A                 | a max_slots=2;b slots=1         | a a b b b b
-          -hostfile F -H b A                 | a slots=2;b slots=2             | b b
-          -hostfile F -H b:1,a A             | a slots=2;b slots=2             | b a a
+          -hostfile F -H b A                 | a slots=2;b slots=2             | b
+          -hostfile F -H b,a:2 A             | a slots=2;b slots=2             | b a a
           -H a:2,b:2 A : -n 2 B              |                                 | a a b
           -H a -np 1 A : -H b,c B : C        |                                 | a b c a
           A : -H b:2 B                       |                                 | localhost b b
