@@ -34,6 +34,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Other hosts find their JDK as bin/verbena does. -->
+      <resource>
+        <directory>../bin</directory>
+        <includes>
+          <include>find-jdk.sh</include>
+        </includes>
+        <targetPath>io/verbena/launcher</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

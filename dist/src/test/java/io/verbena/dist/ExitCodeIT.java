@@ -47,7 +47,7 @@ class ExitCodeIT {
     "abort, 3, gave up",
     "return, 1, rank 1 exited without finishing",
     "absent, 1, rank 1 exited without joining",
-    "memory, 3, rank 1 exited with code 3"
+    "memory, 3, rank 1 ran out of memory (Java heap space)"
   })
   void oneRanksFailureEndsTheJobAndIsNamedOnce(String how, int exitCode, String message)
       throws Exception {

@@ -15,30 +15,25 @@ import java.util.List;
 /** Rank 1 is killed while rank 0 sends to it and rank 2 receives from it. */
 final class Victim {
   /**
-   * The launcher would end the job at once. So this takes its place as rank 1's parent, and keeps
-   * the death from it until both partners have heard of it from their transport.
+   * The launcher would end the job at once. So it is stopped until both partners have heard of the
+   * death from their transport.
    */
-  private static final String JAVA =
+  private static final String KILLER =
       """
-      #!/bin/sh
-      [ "$VERBENA_JOB_RANK" = 1 ] || exec "$JAVA_HOME/bin/java" "$@"
-      VERBENA_JOB_LAUNCHER=$$ "$JAVA_HOME/bin/java" "$@"
-      code=$?
-      for second in $(seq 60); do
-        [ -e "${0%/*}/0" ] && [ -e "${0%/*}/2" ] && exit $code
-        sleep 1
+      kill -STOP "$VERBENA_JOB_LAUNCHER"
+      kill -KILL "$1"
+      for turn in $(seq 600); do
+        [ -e "$0/0" ] && [ -e "$0/2" ] && break
+        sleep 0.1
       done
-      exit 1
+      kill -CONT "$VERBENA_JOB_LAUNCHER"
       """;
 
   private Victim() {}
 
   static List<String> job(Path folder, String options) throws IOException {
     Path own = Files.createTempDirectory(folder, "victim");
-    Path java = Files.writeString(own.resolve("java"), JAVA);
-    assertThat(java.toFile().setExecutable(true)).isTrue();
-    return Launch.job(
-        "-n 3 " + options + " " + folder.relativize(java), Victim.class, own.toString());
+    return Launch.job("-n 3 " + options, Victim.class, own.toString());
   }
 
   static void main(String[] arguments) throws Exception {
@@ -53,7 +48,8 @@ final class Victim {
           world.send(buffer, world.rank() + 1, 0);
         }
         if (world.rank() == 1 && turn == 1) {
-          new ProcessBuilder("sh", "-c", "kill -KILL " + ProcessHandle.current().pid()).start();
+          String pid = Long.toString(ProcessHandle.current().pid());
+          new ProcessBuilder("sh", "-c", KILLER, arguments[0], pid).start();
         }
       }
     } catch (MpiException e) {

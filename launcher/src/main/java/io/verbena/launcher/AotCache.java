@@ -2,10 +2,8 @@ package io.verbena.launcher;
 
 import io.verbena.linux.Linux;
 import io.verbena.spi.Setting;
-import io.verbena.spi.Settings;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -35,18 +33,21 @@ final class AotCache {
 
   private AotCache() {}
 
-  /** The options that make ranks use the cache, or none if it does not suit the job. */
-  static List<String> options(
-      JobRequest request, Installation installation, Map<String, String> environment)
+  /**
+   * The options that make ranks use the cache, or none if it does not suit them.
+   *
+   * @param environment the ranks'
+   */
+  static List<String> options(HostPlan plan, RankCommand command, Map<String, String> environment)
       throws IOException, InterruptedException {
-    if (!suits(request, environment)) {
+    if (!suits(plan, command, environment)) {
       return List.of();
     }
-    Path folder = CacheFolder.ofUser(environment, "aot");
-    Path cache = folder.resolve(CacheFolder.nameFor(facts(installation)));
+    Path folder = CacheFolder.ofUser(System.getenv(), "aot");
+    Path cache = folder.resolve(CacheFolder.nameFor(facts(plan.library())));
     if (!Files.exists(cache) && CacheFolder.prepare(folder)) {
       CacheFolder.deleteUnused(folder, KEPT_UNUSED);
-      record(cache, installation);
+      record(cache, plan.library());
     }
     CacheFolder.markUsed(cache);
     return cache.toFile().length() == 0
@@ -54,33 +55,33 @@ final class AotCache {
         : List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off");
   }
 
-  private static boolean suits(JobRequest request, Map<String, String> environment)
+  private static boolean suits(HostPlan plan, RankCommand command, Map<String, String> environment)
       throws IOException {
-    Program program = request.programs().getFirst();
     boolean suits =
         Linux.isAvailable()
-            && request.settings().get(Setting.AOT_CACHE).equals("auto")
-            && program.java() == null
-            && program.form() != Program.Form.MODULE
-            && program.form() != Program.Form.INFO;
-    for (String option : program.jvmOptions()) {
+            && plan.settings().get(Setting.AOT_CACHE).equals("auto")
+            && !plan.library().isEmpty()
+            && command.java().isEmpty()
+            && !command.main().startsWith("--module=");
+    for (String option : command.options()) {
       suits &= option.matches(HARMLESS_OPTION);
     }
     for (String variable : RankOptions.OPTION_VARIABLES) {
       suits &= environment.getOrDefault(variable, "").isBlank();
     }
-    return suits && hostKib() * RankOptions.HEAP_PERCENT / 100 / request.ranks() < LARGEST_HEAP_KIB;
+    return suits
+        && hostKib() * RankOptions.HEAP_PERCENT / 100 / plan.ranks().size() < LARGEST_HEAP_KIB;
   }
 
   private static long hostKib() throws IOException {
     return Long.parseLong(firstLine("/proc/meminfo", "MemTotal").replaceAll("\\D", ""));
   }
 
-  private static List<String> facts(Installation installation) throws IOException {
+  private static List<String> facts(List<Path> library) throws IOException {
     List<String> facts = new ArrayList<>();
     // The cache holds machine code, and hosts of different kinds may share a home folder.
     facts.add(firstLine("/proc/cpuinfo", "flags", "Features"));
-    List<Path> files = new ArrayList<>(installation.rankJars());
+    List<Path> files = new ArrayList<>(library);
     files.add(Path.of(System.getProperty("java.home"), "lib", "modules"));
     for (Path file : files) {
       facts.add(file + " " + CacheFolder.sizeAndTime(file.toFile()));
@@ -102,37 +103,20 @@ final class AotCache {
   }
 
   /** If it fails, an empty file stays in the cache's place, so that later jobs do not try again. */
-  private static void record(Path cache, Installation installation)
+  private static void record(Path cache, List<Path> library)
       throws IOException, InterruptedException {
     Path draft = Files.createDirectory(cache.resolveSibling(UUID.randomUUID() + ".draft"));
     Path output = draft.resolve("cache");
     try {
-      ProcessBuilder rehearsal =
-          new ProcessBuilder(
-              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-              "-XX:TieredStopAtLevel=1",
-              "-XX:-UsePerfData",
-              "-cp",
-              installation.home().resolve("lib") + "/*",
-              Main.class.getName(),
-              "run",
-              "-n",
-              "1",
-              "--api=none",
-              "--host=localhost",
+      List<String> options =
+          List.of(
               "-XX:AOTCacheOutput=" + output.getFileName(),
               // The rehearsal's profile says nothing of the program's.
               "-XX:+UnlockDiagnosticVMOptions",
-              "-XX:-AOTRecordTraining",
-              "-cp",
-              ClassPath.format(installation.rankJars()),
-              REHEARSAL);
-      rehearsal.environment().keySet().removeIf(name -> name.startsWith(Settings.VARIABLE_PREFIX));
-      rehearsal
-          .directory(draft.toFile())
-          .redirectErrorStream(true)
-          .redirectOutput(Redirect.DISCARD);
-      int exitCode = rehearsal.start().waitFor();
+              "-XX:-AOTRecordTraining");
+      int exitCode =
+          Job.runUnseen(
+              new RankCommand(List.of(), false, "", options, library, REHEARSAL, Map.of(), draft));
       if (exitCode != 0 || !Files.exists(output)) {
         Files.write(output, new byte[0]);
       }

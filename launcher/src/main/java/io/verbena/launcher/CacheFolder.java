@@ -31,9 +31,18 @@ final class CacheFolder {
 
   /** The name of an entry that depends on these facts. */
   static String nameFor(List<String> facts) {
+    MessageDigest digest = newDigest();
+    digest.update(String.join("\0", facts).getBytes(UTF_8));
+    return nameFor(digest);
+  }
+
+  static String nameFor(MessageDigest digest) {
+    return HexFormat.of().formatHex(digest.digest(), 0, 16);
+  }
+
+  static MessageDigest newDigest() {
     try {
-      byte[] text = String.join("\0", facts).getBytes(UTF_8);
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text), 0, 16);
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }

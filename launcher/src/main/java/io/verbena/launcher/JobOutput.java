@@ -1,70 +1,73 @@
 package io.verbena.launcher;
 
-import io.verbena.spi.Threads;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.channels.WritableByteChannel;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Carries the ranks' standard output and error to the launcher's. For the job's own thread. */
+/** Carries the ranks' standard output and error to the launcher's. Any thread may call. */
 final class JobOutput {
+  static final int OUT = 1;
+  static final int ERROR = 2;
+
   private static final Duration PATIENCE = Duration.ofSeconds(2);
-
-  /** How long a pipe may stay silent, after the job's end, before it is given up. */
-  private static final Duration SILENCE = Duration.ofMillis(500);
-
   private static final int SIGPIPE = 13;
 
-  private final boolean oneStream = isOneStream();
+  private final JobRequest request;
   private final LineMerger out;
   private final LineMerger error;
-  private final List<Pump> pumps = new ArrayList<>();
+  private final Queue<Pump> pumps = new ConcurrentLinkedQueue<>();
 
-  JobOutput(Referee referee) {
-    out = merger(FileDescriptor.out, "output", referee);
-    error = oneStream ? out : merger(FileDescriptor.err, "error", referee);
+  /** The channels are the same if both streams end in one place. */
+  JobOutput(
+      JobRequest request, WritableByteChannel out, WritableByteChannel error, Referee referee) {
+    this.request = request;
+    this.out = merger(out, "output", referee);
+    this.error = error.equals(out) ? this.out : merger(error, "error", referee);
   }
 
   /** If both streams end in one place, one pipe a rank keeps their order and their lines whole. */
-  void prepare(ProcessBuilder rank) {
-    rank.redirectErrorStream(oneStream);
+  boolean takesOnePipe() {
+    return out == error && request.tagging() != JobRequest.Tagging.RANK_AND_STREAM;
   }
 
-  void attach(Process process, boolean readsInput) {
-    pumps.add(new Pump(process.getInputStream(), out.newSource(readsInput)));
-    if (!oneStream) {
-      pumps.add(new Pump(process.getErrorStream(), error.newSource(readsInput)));
-    }
+  void attach(int rank, int stream, InputStream pipe) {
+    Pump.Sink sink = (stream == OUT ? out : error).newSource(rank == request.inputRank());
+    String tag = request.tagging().prefix(rank, stream == ERROR);
+    pumps.add(new Pump(pipe, tag.isEmpty() ? sink : new Tagger(tag, sink)));
+  }
+
+  /** Says something while the job runs, between the ranks' lines. It may wait for the reader. */
+  void note(String message) throws InterruptedException {
+    byte[] lines = inOwnVoice(message);
+    LineMerger.Source source = error.newSource(false);
+    source.write(lines, lines.length);
+    source.end();
   }
 
   /** Call once the ranks are gone. */
   void drain() throws InterruptedException {
-    long start = System.nanoTime();
-    for (Pump pump : pumps) {
-      // A process that slipped out of the job may hold the pipe open for ever.
-      while (!pump.thread.join(Duration.ofMillis(50))) {
-        if (pump.reading
-            && System.nanoTime() - Math.max(start, pump.readingSince) > SILENCE.toNanos()) {
-          break;
-        }
-      }
-    }
+    Pump.drain(pumps);
     out.finish(new byte[0]);
     error.finish(new byte[0]);
   }
 
   void report(String message) {
-    error.finish(("verbena: " + message.stripTrailing() + "\n").getBytes(System.err.charset()));
+    error.finish(inOwnVoice(message));
   }
 
-  private static LineMerger merger(FileDescriptor stream, String name, Referee referee) {
+  private static byte[] inOwnVoice(String message) {
+    return ("verbena: " + message.stripTrailing() + "\n").getBytes(System.err.charset());
+  }
+
+  private static LineMerger merger(WritableByteChannel stream, String name, Referee referee) {
     return new LineMerger(
-        new FileOutputStream(stream).getChannel(),
+        stream,
         PATIENCE,
         failure -> {
           if ("Broken pipe".equals(failure.getMessage())) {
@@ -75,48 +78,34 @@ final class JobOutput {
         });
   }
 
-  private static boolean isOneStream() {
-    try {
-      return Files.isSameFile(Path.of("/dev/stdout"), Path.of("/dev/stderr"));
-    } catch (IOException unknown) {
-      return false;
-    }
-  }
+  /** Puts a tag before each line. */
+  private static final class Tagger implements Pump.Sink {
+    private final byte[] tag;
+    private final Pump.Sink sink;
+    private boolean midLine;
 
-  private static final class Pump implements Runnable {
-    private final InputStream pipe;
-    private final LineMerger.Source source;
-    private final Thread thread;
-    private volatile long readingSince;
-    private volatile boolean reading;
-
-    Pump(InputStream pipe, LineMerger.Source source) {
-      this.pipe = pipe;
-      this.source = source;
-      this.thread = Threads.start("output", this);
+    Tagger(String tag, Pump.Sink sink) {
+      this.tag = tag.getBytes(US_ASCII);
+      this.sink = sink;
     }
 
     @Override
-    public void run() {
-      byte[] chunk = new byte[1 << 16];
-      try (pipe) {
-        for (int count; (count = read(chunk)) > 0; ) {
-          source.write(chunk, count);
+    public void write(byte[] bytes, int count) throws IOException, InterruptedException {
+      ByteArrayOutputStream tagged = new ByteArrayOutputStream();
+      for (int start = 0, end = 1; end <= count; end++) {
+        if (end == count || bytes[end - 1] == '\n') {
+          tagged.write(tag, 0, midLine ? 0 : tag.length);
+          tagged.write(bytes, start, end - start);
+          midLine = bytes[end - 1] != '\n';
+          start = end;
         }
-      } catch (IOException | InterruptedException closed) {
-        // There is no more to read either way.
       }
-      source.end();
+      sink.write(tagged.toByteArray(), tagged.size());
     }
 
-    private int read(byte[] chunk) throws IOException {
-      readingSince = System.nanoTime();
-      reading = true;
-      try {
-        return pipe.read(chunk);
-      } finally {
-        reading = false;
-      }
+    @Override
+    public void end() {
+      sink.end();
     }
   }
 }

@@ -21,6 +21,13 @@ final class LaunchException extends RuntimeException {
     return new LaunchException(1, message);
   }
 
+  /** In words for the user, whatever was thrown. */
+  static String causeOf(Exception failure) {
+    return failure instanceof LaunchException
+        ? String.valueOf(failure.getMessage())
+        : failure.toString();
+  }
+
   int exitCode() {
     return exitCode;
   }

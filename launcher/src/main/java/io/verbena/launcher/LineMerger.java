@@ -51,7 +51,7 @@ final class LineMerger {
   }
 
   /** One rank's stream. One thread at a time may call. */
-  final class Source {
+  final class Source implements Pump.Sink {
     private final boolean prompts;
     private byte[] held = new byte[0];
     private int length;
@@ -67,7 +67,8 @@ final class LineMerger {
       this.prompts = prompts;
     }
 
-    void write(byte[] bytes, int count) throws InterruptedException {
+    @Override
+    public void write(byte[] bytes, int count) throws InterruptedException {
       synchronized (LineMerger.this) {
         boolean wasUrgent = isUrgent();
         append(bytes, count);
@@ -81,7 +82,8 @@ final class LineMerger {
       }
     }
 
-    void end() {
+    @Override
+    public void end() {
       synchronized (LineMerger.this) {
         ended = true;
         advance();

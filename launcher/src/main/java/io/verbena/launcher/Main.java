@@ -66,11 +66,6 @@ public final class Main {
       System.out.println(String.join(System.lineSeparator(), DryRun.lines(request)));
       return 0;
     }
-    List<String> rankCommand = RankCommand.of(request, Installation.ofThisLauncher());
-    if (request.programs().getFirst().form() == Program.Form.INFO) {
-      // It looks from a JVM like a rank's, which has the transports' jars and may call native code.
-      return new ProcessBuilder(rankCommand).inheritIO().start().waitFor();
-    }
-    return new LocalJob(request, rankCommand).run();
+    return Foreground.run(request, Installation.ofThisLauncher());
   }
 }

@@ -1,138 +1,150 @@
 package io.verbena.launcher;
 
 import io.verbena.spi.Setting;
+import io.verbena.spi.Settings;
+import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Makes the command that starts a rank. What can be wrong with the program is found here, once. */
-final class RankCommand {
-  private static final String BENCH_CLASS = "io.verbena.bench.Bench";
+/**
+ * How a program's ranks start, less what only their host can tell.
+ *
+ * @param wrapper the words before the JVM's; or the executable, if that is all there is
+ * @param startsWithScript whether its first word is a script, which other hosts may need sent
+ * @param java empty for the JVM that runs the host's agent
+ * @param classPath whole, with Verbena's jars
+ * @param main a class or a {@code --module} option; empty for an executable
+ * @param folder the working folder, if the user chose one
+ */
+record RankCommand(
+    List<String> wrapper,
+    boolean startsWithScript,
+    String java,
+    List<String> options,
+    List<Path> classPath,
+    String main,
+    Map<String, String> variables,
+    @Nullable Path folder) {
+  private static final String MODULE_PATH = "--module-path=";
+  private static final String JAVA_AGENT = "-javaagent:";
 
-  private final JobRequest request;
-  private final Program program;
-  private final List<Path> library;
-  private final List<Path> programPath;
-  private final List<String> options;
-
-  private RankCommand(JobRequest request, List<Path> library) {
-    this.request = request;
-    this.program = request.programs().getFirst();
-    this.library = library;
-    this.programPath = ClassPath.parse(program.classPath() == null ? "." : program.classPath());
-    this.options = new ArrayList<>();
-    for (String option : program.jvmOptions()) {
-      // It is for the compiler alone.
-      if (!option.startsWith("--source=")) {
-        options.add(option);
-      }
-    }
+  static Path ownJava() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
   }
 
-  static List<String> of(JobRequest request, Installation installation)
-      throws IOException, InterruptedException {
-    return new RankCommand(request, installation.rankJars(request.dialect())).build(installation);
+  static RankCommand read(Words.Reader in) {
+    String folder = in.text();
+    return new RankCommand(
+        in.texts(),
+        in.truth(),
+        in.text(),
+        in.texts(),
+        in.list(in::path),
+        in.text(),
+        in.map(),
+        folder.isEmpty() ? null : Path.of(folder));
   }
 
-  private List<String> build(Installation installation) throws IOException, InterruptedException {
-    String main =
-        switch (program.form()) {
-          case SOURCE -> compile(existingFile());
-          case JAR -> openJar(existingFile());
-          case CLASS -> findClass(program.name());
-          case COMMAND -> throw LaunchException.usage(program.name() + " is no Java program");
-          case MODULE -> "--module=" + program.name();
-          case INFO -> Info.class.getName();
-          case BENCH -> {
-            programPath.addAll(0, installation.benchJars());
-            yield findClass(BENCH_CLASS);
-          }
-        };
-    List<String> command = new ArrayList<>();
-    String java = program.java();
-    command.add(
-        java != null ? java : Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    int cores = Runtime.getRuntime().availableProcessors();
-    command.addAll(RankOptions.defaults(request.ranks(), cores, options, System.getenv()));
-    if (options.equals(program.jvmOptions())) {
-      command.addAll(AotCache.options(request, installation, System.getenv()));
+  void write(Words.Writer out) {
+    out.add(Objects.toString(folder, ""));
+    out.addList(wrapper);
+    out.add(startsWithScript);
+    out.add(java);
+    out.addList(options);
+    out.addList(classPath);
+    out.add(main);
+    out.addMap(variables);
+  }
+
+  RankCommand withClassPath(List<Path> path) {
+    return new RankCommand(wrapper, startsWithScript, java, options, path, main, variables, folder);
+  }
+
+  /** The same command, with each file of code that it names in another place. */
+  RankCommand withFiles(UnaryOperator<Path> move) {
+    List<String> words = new ArrayList<>(wrapper);
+    if (startsWithScript) {
+      words.set(0, move.apply(Path.of(words.getFirst())).toString());
     }
-    command.addAll(options);
+    return new RankCommand(
+        words,
+        startsWithScript,
+        java,
+        options.stream().map(option -> withFiles(option, move)).toList(),
+        classPath.stream().map(move).toList(),
+        main,
+        variables,
+        folder);
+  }
+
+  private static String withFiles(String option, UnaryOperator<Path> move) {
+    if (option.startsWith(MODULE_PATH)) {
+      List<Path> entries = ClassPath.parse(option.substring(MODULE_PATH.length()));
+      return MODULE_PATH + ClassPath.format(entries.stream().map(move).toList());
+    }
+    if (option.startsWith(JAVA_AGENT)) {
+      String[] parts = option.substring(JAVA_AGENT.length()).split("=", 2);
+      parts[0] = move.apply(Path.of(parts[0])).toString();
+      return JAVA_AGENT + String.join("=", parts);
+    }
+    return option;
+  }
+
+  /** On this host. The caller adds each rank's own arguments and variables. */
+  ProcessBuilder builder(HostPlan plan) throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(wrapper));
+    Map<String, String> environment = builder.environment();
+    // These are of a job that this one runs inside.
+    environment
+        .keySet()
+        .removeIf(name -> name.startsWith(Settings.JOB_VARIABLE_PREFIX) || name.equals("PMI_FD"));
+    if (main.isEmpty()) {
+      offerJava(environment, plan.settings());
+    }
+    environment.putAll(variables);
+    environment.putAll(plan.variables());
+    if (!main.isEmpty()) {
+      builder.command().addAll(jvmWords(plan, environment));
+    }
+    Path chosen = folder == null ? plan.folder() : folder;
+    if (chosen.toFile().isDirectory()) {
+      builder.directory(chosen.toFile());
+      environment.put("PWD", chosen.toString());
+    } else if (folder != null) {
+      throw LaunchException.program("there is no folder " + folder);
+    }
+    return builder;
+  }
+
+  /** So that a plain {@code java App} in a script is a rank like any other. */
+  private void offerJava(Map<String, String> environment, Settings settings) {
+    String path = environment.getOrDefault("PATH", "/usr/bin:/bin");
+    environment.put("PATH", ownJava().getParent() + File.pathSeparator + path);
+    environment.put("JAVA_HOME", System.getProperty("java.home"));
+    environment.put("CLASSPATH", ClassPath.format(classPath));
     for (Setting setting : Setting.values()) {
-      command.add("-D" + setting.property() + "=" + request.settings().get(setting));
+      environment.put(setting.variable(), settings.get(setting));
     }
-    command.addAll(List.of("-cp", ClassPath.format(wholePath()), main));
-    return command;
   }
 
-  /** The library comes first, so that every rank runs the version that the launcher speaks. */
-  private List<Path> wholePath() {
-    List<Path> path = new ArrayList<>(library);
-    path.addAll(programPath);
-    return path;
-  }
-
-  private Path existingFile() {
-    Path file = Path.of(program.name());
-    if (!Files.isRegularFile(file)) {
-      throw LaunchException.program("there is no file " + file);
+  private List<String> jvmWords(HostPlan plan, Map<String, String> environment)
+      throws IOException, InterruptedException {
+    List<String> words = new ArrayList<>();
+    words.add(java.isEmpty() ? ownJava().toString() : java);
+    int cores = Runtime.getRuntime().availableProcessors();
+    words.addAll(RankOptions.defaults(plan.ranks().size(), cores, options, environment));
+    words.addAll(AotCache.options(plan, this, environment));
+    words.addAll(options);
+    for (Setting setting : Setting.values()) {
+      words.add("-D" + setting.property() + "=" + plan.settings().get(setting));
     }
-    return file;
-  }
-
-  private String compile(Path source) throws IOException {
-    SourceCache.Entry compiled =
-        SourceCache.ofUser(System.getenv()).compile(source, wholePath(), program.jvmOptions());
-    programPath.addFirst(compiled.classes());
-    // As with java, resources may lie beside the sources.
-    programPath.add(compiled.sourceRoot());
-    return compiled.mainClass();
-  }
-
-  /** {@code java -jar} would ignore the class path, so this does what it does with the manifest. */
-  private String openJar(Path jar) throws IOException {
-    Manifest manifest;
-    try (JarFile file = new JarFile(jar.toFile(), false)) {
-      manifest = file.getManifest();
-    } catch (IOException e) {
-      throw LaunchException.program("cannot read " + jar + " as a jar: " + e.getMessage());
-    }
-    Attributes attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
-    String mainClass = attributes.getValue(Attributes.Name.MAIN_CLASS);
-    if (mainClass == null) {
-      throw LaunchException.program(
-          jar + " has no Main-Class in its manifest; name the class: -cp " + jar + " MainClass");
-    }
-    for (String grant : List.of("Add-Exports", "Add-Opens")) {
-      String packages = attributes.getValue(grant);
-      for (String name : (packages == null ? "" : packages).split(" ", -1)) {
-        if (!name.isEmpty()) {
-          options.add("--" + grant.toLowerCase(Locale.ROOT) + "=" + name + "=ALL-UNNAMED");
-        }
-      }
-    }
-    if (program.classPath() == null) {
-      programPath.clear();
-    }
-    programPath.addFirst(jar);
-    return findClass(mainClass.strip());
-  }
-
-  private String findClass(String name) throws IOException {
-    if (!ClassPath.holdsClass(programPath, name) && !hasModules()) {
-      throw LaunchException.program(
-          "there is no class " + name + " on the class path " + ClassPath.format(programPath));
-    }
-    return name;
-  }
-
-  private boolean hasModules() {
-    return options.stream().anyMatch(option -> option.startsWith("--module-path="));
+    words.addAll(List.of("-cp", ClassPath.format(classPath), main));
+    return words;
   }
 }

@@ -2,6 +2,7 @@ package io.verbena.launcher;
 
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,19 @@ import org.jspecify.annotations.Nullable;
 final class Referee {
   /** How the job ends. The message is empty if there is nothing to say. */
   record Verdict(int exitCode, String message) {}
+
+  /**
+   * The job's side. Calls come in the order in which ranks must hear of them, and must not wait.
+   */
+  interface Rulings {
+    void releaseBarrier();
+
+    /** The job goes on without these ranks. */
+    void announceLoss(List<Integer> ranks, String cause);
+
+    /** As in {@code " on host b"}, or empty. */
+    String whereIs(int rank);
+  }
 
   /** After a failure, how long other ranks have to print their own last words. */
   private static final Duration SETTLING = Duration.ofMillis(200);
@@ -26,38 +40,36 @@ final class Referee {
           "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM", 24, "SIGXCPU");
 
   private final int size;
+  private final boolean survives;
+  private final Rulings rulings;
   private final BitSet joined = new BitSet();
   private final BitSet waiting = new BitSet();
   private final BitSet finished = new BitSet();
   private final BitSet exited = new BitSet();
   private final BitSet going = new BitSet();
+
+  /** The dead ranks that the job goes on without. */
+  private final BitSet lost = new BitSet();
+
+  private @Nullable Verdict firstLoss;
   private @Nullable Verdict verdict;
   private boolean mayBeConsequence;
   private boolean failed;
   private boolean closed;
 
-  Referee(int size) {
+  Referee(int size, boolean survives, Rulings rulings) {
     this.size = size;
+    this.survives = survives;
+    this.rulings = rulings;
   }
 
-  /** Says whether the rank is admitted, which it is only once. */
-  synchronized boolean join(int rank) {
-    if (rank < 0 || rank >= size || joined.get(rank)) {
-      return false;
-    }
+  synchronized void join(int rank) {
     joined.set(rank);
-    return true;
   }
 
-  /** Says whether the rank is the last to reach the barrier. */
-  synchronized boolean arrive(int rank) {
-    waiting.set(rank);
-    if (waiting.cardinality() == size) {
-      waiting.clear();
-      return true;
-    }
+  synchronized void arrive(int rank) {
+    waiting.set(rank, !lost.get(rank));
     checkBarrier();
-    return false;
   }
 
   synchronized void finish(int rank) {
@@ -66,6 +78,14 @@ final class Referee {
 
   synchronized void disconnect(int rank) {
     going.set(rank, !exited.get(rank));
+  }
+
+  synchronized boolean hasJoined(int rank) {
+    return joined.get(rank);
+  }
+
+  synchronized boolean hasEnded(int rank) {
+    return finished.get(rank) || exited.get(rank);
   }
 
   synchronized void abort(int rank, int code, String message) {
@@ -77,29 +97,39 @@ final class Referee {
     fail(exitCode, message.isBlank() ? "rank " + rank + " aborted with code " + code : message);
   }
 
-  synchronized void exit(int rank, int code) {
-    exited.set(rank);
-    going.clear(rank);
-    notifyAll();
+  /**
+   * @param fate what became of it, if its agent knows more than the code tells; or empty
+   */
+  synchronized void exit(int rank, int code, String fate) {
+    markExited(rank);
     if (closed) {
       return;
     }
     String signal = SIGNALS.get(code - SIGNALLED);
-    String ending = "rank " + rank + " exited with code " + code;
+    String who = "rank " + rank + " ";
+    String where = rulings.whereIs(rank);
+    String ending = who + (fate.isEmpty() ? "exited with code " + code : fate) + where;
     if (signal != null) {
-      die(
-          code,
-          "rank " + rank + " was killed by signal " + (code - SIGNALLED) + " (" + signal + ")");
+      String how = "was killed by signal " + (code - SIGNALLED) + " (" + signal + ")";
+      die(List.of(rank), code, who + how + where);
     } else if (finished.get(rank)) {
       // No rank needs it any more, so the others run on.
       if (code != 0 && verdict == null) {
         verdict = new Verdict(code, ending);
       }
     } else if (code != 0) {
-      die(code, ending);
+      die(List.of(rank), code, ending);
     } else if (joined.get(rank)) {
-      die(1, "rank " + rank + " exited without finishing; use Mpi.run, or call Job.finish");
+      String advice = "; use Mpi.run, or call Job.finish";
+      die(List.of(rank), 1, who + "exited without finishing" + where + advice);
     }
+    checkBarrier();
+  }
+
+  /** This counts even after the ranks' end, since their output may be lost. */
+  synchronized void loseHost(List<Integer> ranks, String cause) {
+    ranks.forEach(this::markExited);
+    die(ranks, 1, cause);
     checkBarrier();
   }
 
@@ -117,6 +147,7 @@ final class Referee {
     if (!closed) {
       verdict = new Verdict(1, "the job was ended by a signal to the launcher");
     }
+    mayBeConsequence = false;
     closed = true;
     failed = true;
     notifyAll();
@@ -150,23 +181,55 @@ final class Referee {
     return exited.cardinality() < size;
   }
 
+  private void markExited(int rank) {
+    exited.set(rank);
+    going.clear(rank);
+    notifyAll();
+  }
+
   /**
    * A peer can see a rank die, and abort over it, before the exit code arrives here. An aborting
    * rank stays alive, so the reverse cannot happen, and the death is named first.
    */
-  private void die(int exitCode, String message) {
+  private void die(List<Integer> ranks, int exitCode, String cause) {
+    if (survives && !failed) {
+      goOnWithout(ranks, new Verdict(exitCode, cause));
+      return;
+    }
     if (mayBeConsequence && verdict != null) {
-      verdict = new Verdict(exitCode, message + "\n" + verdict.message());
+      verdict = new Verdict(exitCode, cause + "\n" + verdict.message());
       mayBeConsequence = false;
     }
-    fail(exitCode, message);
+    fail(exitCode, cause);
+  }
+
+  private void goOnWithout(List<Integer> ranks, Verdict loss) {
+    if (firstLoss == null) {
+      firstLoss = loss;
+    }
+    List<Integer> newlyLost = ranks.stream().filter(rank -> !lost.get(rank)).toList();
+    newlyLost.forEach(lost::set);
+    waiting.andNot(lost);
+    if (lost.cardinality() == size) {
+      fail(firstLoss.exitCode(), loss.message() + "; no rank is left");
+    } else {
+      rulings.announceLoss(newlyLost, loss.message());
+    }
   }
 
   private void checkBarrier() {
-    if (!waiting.isEmpty() && !exited.isEmpty()) {
-      int gone = exited.nextSetBit(0);
+    if (waiting.isEmpty()) {
+      return;
+    }
+    BitSet absent = (BitSet) exited.clone();
+    absent.andNot(lost);
+    if (!absent.isEmpty()) {
+      int gone = absent.nextSetBit(0);
       String how = joined.get(gone) ? " exited" : " exited without joining the job";
       fail(1, "rank " + gone + how + ", while rank " + waiting.nextSetBit(0) + " waits for it");
+    } else if (waiting.cardinality() + lost.cardinality() == size) {
+      waiting.clear();
+      rulings.releaseBarrier();
     }
   }
 }

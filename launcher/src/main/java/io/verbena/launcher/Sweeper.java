@@ -10,8 +10,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shell that kills whatever is left of the job once its pipe from the launcher closes, as it does
- * even when the launcher is killed. It is told of the ranks, and finds the processes that they
+ * A shell that kills whatever is left of the job once its pipe from this process closes, as it does
+ * even when this process is killed. It is told of the ranks, and finds the processes that they
  * started by the job's id in their environment. Any thread may call.
  */
 final class Sweeper {
@@ -38,17 +38,26 @@ final class Sweeper {
       done
       """;
 
+  private static final int ID_BYTES = 16;
+
+  private final String id = Secrets.randomHex(ID_BYTES);
+
   /** Windows has no shell. There, ranks that have joined still end with their launcher. */
   private final @Nullable Process shell;
 
-  Sweeper(String jobId) throws IOException {
+  Sweeper() throws IOException {
     ProcessBuilder builder =
-        new ProcessBuilder(SHELL, "-c", SCRIPT, "verbena-sweeper", JobVariables.ID + "=" + jobId)
+        new ProcessBuilder(SHELL, "-c", SCRIPT, "verbena-sweeper", JobVariables.ID + "=" + id)
             .redirectOutput(Redirect.DISCARD)
             .redirectError(Redirect.DISCARD);
     // If this job runs inside another, the outer sweeper must leave this one to do its work.
     builder.environment().remove(JobVariables.ID);
     shell = new File(SHELL).canExecute() ? builder.start() : null;
+  }
+
+  /** The value of {@link JobVariables#ID} that marks a process to be swept. */
+  String id() {
+    return id;
   }
 
   void started(Process rank) {
@@ -58,10 +67,6 @@ final class Sweeper {
   /** From now on the id may be another process's. */
   void exited(Process rank) {
     tell("exited " + rank.pid());
-  }
-
-  boolean is(ProcessHandle process) {
-    return shell != null && shell.pid() == process.pid();
   }
 
   void sweep() throws InterruptedException {

@@ -7,6 +7,8 @@ import io.verbena.launcher.rank.ControlMessage.Kind;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -16,7 +18,7 @@ class ControlServerTest {
 
   @Test
   void admitsEachRankOnceAndOnlyWithTheSecret() throws IOException {
-    try (ControlServer server = new ControlServer(SECRET, new Referee(2));
+    try (ControlServer server = new ControlServer(SECRET, List.of(0, 1), _ -> {});
         Socket silent = connect(server);
         Socket stranger = connect(server)) {
       server.start();
@@ -29,6 +31,25 @@ class ControlServerTest {
     }
   }
 
+  @Test
+  void silentStrangersMakeRoomForARank() throws IOException {
+    List<Socket> strangers = new ArrayList<>();
+    try (ControlServer server = new ControlServer(SECRET, List.of(0), _ -> {})) {
+      server.start();
+      while (strangers.size() < 3 * ControlServer.STRANGERS) {
+        strangers.add(connect(server));
+      }
+      assertThat(joins(server, 0)).isTrue();
+      for (Socket dropped : strangers.subList(0, 2 * ControlServer.STRANGERS)) {
+        // Well before their own time is up.
+        dropped.setSoTimeout(1000);
+        assertThat(dropped.getInputStream().read()).isEqualTo(-1);
+      }
+    } finally {
+      strangers.forEach(Quietly::close);
+    }
+  }
+
   private static Socket connect(ControlServer server) throws IOException {
     return new Socket(ControlMessage.loopback(), server.port());
   }
@@ -36,7 +57,7 @@ class ControlServerTest {
   private static boolean joins(ControlServer server, int rank) throws IOException {
     try (Socket socket = connect(server)) {
       socket.getOutputStream().write(SECRET);
-      socket.getOutputStream().write(new ControlMessage(Kind.JOIN, rank).toBytes());
+      socket.getOutputStream().write(new ControlMessage(Kind.JOIN, rank, 0).toBytes());
       return ControlMessage.read(new DataInputStream(socket.getInputStream())).number() == 1;
     }
   }

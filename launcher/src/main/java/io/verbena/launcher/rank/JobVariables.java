@@ -4,16 +4,28 @@ import static io.verbena.spi.Settings.JOB_VARIABLE_PREFIX;
 
 /** The environment variables in which the launcher tells a rank its place. Constants only. */
 public final class JobVariables {
-  /** Marks every process of the job, also those that ranks start. It is not secret. */
+  /** Marks every process of the job on one host, also those that ranks start. It is not secret. */
   public static final String ID = JOB_VARIABLE_PREFIX + "ID";
 
   public static final String RANK = JOB_VARIABLE_PREFIX + "RANK";
   public static final String SIZE = JOB_VARIABLE_PREFIX + "SIZE";
 
-  /** The launcher's process id. Only its own children are ranks. */
+  /** The index of the rank's program. */
+  public static final String PROGRAM = JOB_VARIABLE_PREFIX + "PROGRAM";
+
+  /** How many ranks the job's hosts have room for. */
+  public static final String SLOTS = JOB_VARIABLE_PREFIX + "SLOTS";
+
+  /** How many hosts have ranks. */
+  public static final String HOSTS = JOB_VARIABLE_PREFIX + "HOSTS";
+
+  /** Only in a spawned job: the name of the port at which its parents wait. */
+  public static final String PARENT = JOB_VARIABLE_PREFIX + "PARENT";
+
+  /** The id of the process that starts this host's ranks: the launcher, or its agent. */
   public static final String LAUNCHER = JOB_VARIABLE_PREFIX + "LAUNCHER";
 
-  /** The launcher's port on the loopback address. */
+  /** That process's port on the loopback address. */
   public static final String PORT = JOB_VARIABLE_PREFIX + "PORT";
 
   /** In hexadecimal. */

@@ -1,5 +1,7 @@
 package io.verbena.launcher.rank;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.verbena.launcher.rank.ControlMessage.Kind;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Threads;
@@ -19,10 +21,14 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's connection to its launcher. One thread reads all replies, so that no caller waits behind
- * another, and ends the rank if the launcher goes away. Any thread may call.
+ * A rank's connection to its launcher, through its host's agent. One thread reads all replies, so
+ * that no caller waits behind another, and ends the rank if the launcher goes away. Any thread may
+ * call.
  */
 final class LauncherLink implements ProcessManager, Runnable {
+  /** In a flood of strangers, the agent may drop a connection before it has read the secret. */
+  private static final int ATTEMPTS = 5;
+
   private final Socket socket;
   private final DataInputStream in;
   private final byte[] secret;
@@ -35,6 +41,7 @@ final class LauncherLink implements ProcessManager, Runnable {
       new EnumMap<>(Kind.class);
 
   private final Object sending = new Object();
+  private final Notices notices = new Notices(this);
   private boolean finished;
 
   private LauncherLink(Socket socket, byte[] secret, int rank, int size, Binding binding)
@@ -49,21 +56,28 @@ final class LauncherLink implements ProcessManager, Runnable {
 
   static LauncherLink join(int port, byte[] secret, int rank, int size, Binding binding)
       throws IOException {
-    Socket socket = new Socket(Proxy.NO_PROXY);
-    try {
-      socket.connect(new InetSocketAddress(ControlMessage.loopback(), port));
-      socket.setTcpNoDelay(true);
-      socket.getOutputStream().write(secret);
-      LauncherLink link = new LauncherLink(socket, secret, rank, size, binding);
-      link.send(new ControlMessage(Kind.JOIN, rank));
-      if (ControlMessage.read(link.in).number() == 0) {
-        throw new IOException("it has joined before, and a process can join only once");
+    int pid = (int) ProcessHandle.current().pid();
+    for (int attempt = 1; ; attempt++) {
+      Socket socket = new Socket(Proxy.NO_PROXY);
+      try {
+        socket.connect(new InetSocketAddress(ControlMessage.loopback(), port));
+        socket.setTcpNoDelay(true);
+        socket.getOutputStream().write(secret);
+        LauncherLink link = new LauncherLink(socket, secret, rank, size, binding);
+        link.write(new ControlMessage(Kind.JOIN, rank, pid, ControlMessage.version()));
+        if (ControlMessage.read(link.in).number() == 1) {
+          Threads.start("control", link);
+          return link;
+        }
+      } catch (IOException e) {
+        socket.close();
+        if (attempt == ATTEMPTS) {
+          throw e;
+        }
+        continue;
       }
-      Threads.start("control", link);
-      return link;
-    } catch (IOException e) {
       socket.close();
-      throw e;
+      throw new IOException("it has joined before, and a rank can join only once");
     }
   }
 
@@ -83,19 +97,51 @@ final class LauncherLink implements ProcessManager, Runnable {
   }
 
   @Override
+  public boolean spansHosts() {
+    return Integer.parseInt(System.getenv(JobVariables.HOSTS)) > 1;
+  }
+
+  @Override
+  public int programNumber() {
+    return Integer.parseInt(System.getenv(JobVariables.PROGRAM));
+  }
+
+  @Override
+  public int universeSize() {
+    return Integer.parseInt(System.getenv(JobVariables.SLOTS));
+  }
+
+  @Override
+  public @Nullable String parentPort() {
+    return System.getenv(JobVariables.PARENT);
+  }
+
+  @Override
+  public void listen(Listener listener) {
+    notices.listen(listener);
+  }
+
+  @Override
+  public boolean reportStall() {
+    send(new ControlMessage(Kind.STALL, rank, 0));
+    return true;
+  }
+
+  @Override
   public void put(String key, String value) {
-    send(new ControlMessage(Kind.PUT, 0, key, value));
+    send(new ControlMessage(Kind.PUT, rank, 0, key, value.getBytes(UTF_8)));
   }
 
   @Override
   public @Nullable String get(int rank, String key) {
-    ControlMessage reply = ask(new ControlMessage(Kind.GET, rank, key, ""));
+    ControlMessage reply = ask(new ControlMessage(Kind.GET, this.rank, rank, key, new byte[0]));
     return reply.number() == 0 ? null : reply.text();
   }
 
   @Override
   public void barrier() {
-    ask(new ControlMessage(Kind.BARRIER, 0));
+    ask(new ControlMessage(Kind.BARRIER, rank, 0));
+    notices.awaitLosses();
   }
 
   @Override
@@ -106,13 +152,13 @@ final class LauncherLink implements ProcessManager, Runnable {
   @Override
   public void finish() {
     binding.release();
-    ask(new ControlMessage(Kind.FINISH, 0));
+    ask(new ControlMessage(Kind.FINISH, rank, 0));
   }
 
   /** Waits to be ended by the launcher: peers that saw this rank go would report that instead. */
   @Override
   public void abort(int exitCode, String message) {
-    send(new ControlMessage(Kind.ABORT, exitCode, "", message));
+    send(new ControlMessage(Kind.ABORT, rank, exitCode, message));
     System.out.flush();
     System.err.flush();
     while (true) {
@@ -128,8 +174,14 @@ final class LauncherLink implements ProcessManager, Runnable {
       for (boolean last = false; !last; ) {
         ControlMessage reply = ControlMessage.read(in);
         last = reply.kind() == Kind.FINISH;
-        synchronized (awaited) {
-          awaiting(reply.kind()).remove().complete(reply);
+        if (reply.kind() == Kind.DESCRIBE) {
+          notices.describe(reply.number());
+        } else if (reply.kind() == Kind.LOST) {
+          notices.announce(reply);
+        } else {
+          synchronized (awaited) {
+            awaiting(reply.kind()).remove().complete(reply);
+          }
         }
       }
     } catch (IOException launcherGone) {
@@ -161,13 +213,17 @@ final class LauncherLink implements ProcessManager, Runnable {
     return queue;
   }
 
-  private void send(ControlMessage message) {
+  void send(ControlMessage message) {
+    try {
+      write(message);
+    } catch (IOException e) {
+      throw new UncheckedIOException("rank " + rank + " has lost its launcher", e);
+    }
+  }
+
+  private void write(ControlMessage message) throws IOException {
     synchronized (sending) {
-      try {
-        socket.getOutputStream().write(message.toBytes());
-      } catch (IOException e) {
-        throw new UncheckedIOException("rank " + rank + " has lost its launcher", e);
-      }
+      socket.getOutputStream().write(message.toBytes());
     }
   }
 }

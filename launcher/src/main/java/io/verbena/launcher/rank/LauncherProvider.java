@@ -5,6 +5,7 @@ import io.verbena.linux.Yama;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
@@ -20,7 +21,9 @@ public final class LauncherProvider implements ProcessManager.Provider {
   @Override
   public @Nullable ProcessManager connect(Settings settings) {
     String launcher = System.getenv(JobVariables.LAUNCHER);
-    if (launcher == null || !isChildOf(Long.parseLong(launcher))) {
+    if (launcher == null
+        || System.getenv(JobVariables.ID) == null
+        || !isFirstJvmBelow(Long.parseLong(launcher))) {
       return null;
     }
     int rank = Integer.parseInt(System.getenv(JobVariables.RANK));
@@ -41,9 +44,18 @@ public final class LauncherProvider implements ProcessManager.Provider {
     }
   }
 
-  /** A JVM that a rank starts inherits the variables, but is no rank. */
-  private static boolean isChildOf(long pid) {
-    Optional<ProcessHandle> parent = ProcessHandle.current().parent();
-    return parent.isPresent() && parent.get().pid() == pid;
+  /**
+   * A JVM that a wrapper starts is the rank, even in a container that hides the launcher. One that
+   * a rank starts inherits the variables too, but is none.
+   */
+  private static boolean isFirstJvmBelow(long launcher) {
+    for (Optional<ProcessHandle> above = ProcessHandle.current().parent();
+        above.isPresent() && above.get().pid() != launcher;
+        above = above.get().parent()) {
+      if (new File(above.get().info().command().orElse("")).getName().matches("java(\\.exe)?")) {
+        return false;
+      }
+    }
+    return true;
   }
 }

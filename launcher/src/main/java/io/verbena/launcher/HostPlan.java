@@ -1,0 +1,115 @@
+package io.verbena.launcher;
+
+import io.verbena.spi.Setting;
+import io.verbena.spi.Settings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * One host's part of a job.
+ *
+ * @param commands one for each program that has ranks there
+ * @param library the jars that an ahead-of-time cache is to hold; none for no cache
+ * @param variables the job's own, with its secret
+ * @param folder the launcher's working folder
+ * @param onePipe whether a rank's standard error joins its output
+ */
+record HostPlan(
+    List<Rank> ranks,
+    List<RankCommand> commands,
+    List<Path> library,
+    Settings settings,
+    Map<String, String> variables,
+    Path folder,
+    int inputRank,
+    boolean onePipe) {
+
+  /**
+   * @param program the index among the job's programs
+   * @param command the index among the host's commands
+   */
+  record Rank(int number, int program, int command, List<String> arguments) {}
+
+  static HostPlan of(
+      JobRequest request,
+      Host host,
+      List<Integer> numbers,
+      List<RankCommand> commands,
+      List<Path> library,
+      Map<String, String> variables,
+      boolean onePipe) {
+    List<Rank> ranks = new ArrayList<>();
+    List<RankCommand> used = new ArrayList<>();
+    for (int number : numbers) {
+      int program = request.programNumber(number);
+      if (ranks.isEmpty() || ranks.getLast().program() != program) {
+        used.add(commands.get(program));
+      }
+      ranks.add(new Rank(number, program, used.size() - 1, request.arguments(number)));
+    }
+    Settings settings = request.settings();
+    if (host.address() != null && settings.get(Setting.IFACE).equals(Setting.AUTO)) {
+      settings = settings.with(Setting.IFACE.flag(), host.address());
+    }
+    Path folder = Path.of("").toAbsolutePath();
+    return new HostPlan(
+        ranks, used, library, settings, variables, folder, request.inputRank(), onePipe);
+  }
+
+  static HostPlan read(Words.Reader in) {
+    return new HostPlan(
+        in.list(() -> new Rank(in.number(), in.number(), in.number(), in.texts())),
+        in.list(() -> RankCommand.read(in)),
+        in.list(in::path),
+        in.settings(),
+        in.map(),
+        in.path(),
+        in.number(),
+        in.truth());
+  }
+
+  void write(Words.Writer out) {
+    out.add(ranks.size());
+    for (Rank rank : ranks) {
+      out.add(rank.number());
+      out.add(rank.program());
+      out.add(rank.command());
+      out.addList(rank.arguments());
+    }
+    out.add(commands.size());
+    commands.forEach(command -> command.write(out));
+    out.addList(library);
+    out.addSettings(settings);
+    out.addMap(variables);
+    out.add(folder);
+    out.add(inputRank);
+    out.add(onePipe);
+  }
+
+  List<Integer> numbers() {
+    List<Integer> numbers = new ArrayList<>();
+    for (Rank rank : ranks) {
+      numbers.add(rank.number());
+    }
+    return numbers;
+  }
+
+  HostPlan withCommands(UnaryOperator<RankCommand> change) {
+    return with(commands.stream().map(change).toList(), library);
+  }
+
+  /** The same plan, with each file of code that it names in another place. */
+  HostPlan withFiles(UnaryOperator<Path> move) {
+    return with(
+        commands.stream().map(command -> command.withFiles(move)).toList(),
+        library.stream().map(move).toList());
+  }
+
+  private HostPlan with(List<RankCommand> newCommands, List<Path> newLibrary) {
+    return new HostPlan(
+        ranks, newCommands, newLibrary, settings, variables, folder, inputRank, onePipe);
+  }
+}

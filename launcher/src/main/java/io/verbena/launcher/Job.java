@@ -1,0 +1,274 @@
+package io.verbena.launcher;
+
+import static io.verbena.launcher.rank.ControlMessage.ALL;
+import static java.util.Objects.requireNonNull;
+
+import io.verbena.launcher.Referee.Verdict;
+import io.verbena.launcher.rank.ControlMessage;
+import io.verbena.launcher.rank.ControlMessage.Kind;
+import io.verbena.launcher.rank.JobVariables;
+import io.verbena.spi.Setting;
+import io.verbena.spi.Settings;
+import io.verbena.spi.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The launcher's part in a job: it has an agent on each host, keeps the ranks' table and barrier,
+ * and gathers their output. One thread runs it, and any thread may call the rest.
+ */
+final class Job implements Site.Launcher, Referee.Rulings {
+  /** The exit code that {@code timeout} gives. */
+  private static final int TIMED_OUT = 124;
+
+  private static final int SECRET_BYTES = 32;
+
+  private final JobRequest request;
+  private final Referee referee;
+  private final JobOutput output;
+  private final Map<String, String> variables = new HashMap<>();
+  private final Map<Host, Site> sites = new LinkedHashMap<>();
+  private final Map<String, byte[]> table = new ConcurrentHashMap<>();
+  private final AtomicInteger ready = new AtomicInteger();
+  private @Nullable Survey survey;
+  private @Nullable ExecutorService notes;
+  private @Nullable Cluster cluster;
+
+  /** The channels are the same if both streams end in one place. */
+  Job(JobRequest request, WritableByteChannel out, WritableByteChannel error) {
+    this.request = request;
+    boolean survives = request.settings().get(Setting.SURVIVE).equals("on");
+    this.referee = new Referee(request.ranks(), survives, this);
+    this.output = new JobOutput(request, out, error, referee);
+  }
+
+  /** Runs one rank on this host with no input and no output, and gives its exit code. */
+  static int runUnseen(RankCommand command) throws IOException, InterruptedException {
+    WritableByteChannel nowhere = Channels.newChannel(OutputStream.nullOutputStream());
+    Program program =
+        new Program(
+            1, List.of(), null, List.of(), null, Program.Form.CLASS, "", List.of(), Map.of(), null);
+    JobRequest request =
+        unattended(List.of(program), Placement.local(1), Settings.defaults(), Dialect.NONE);
+    return new Job(request, nowhere, nowhere).run(List.of(command), List.of()).exitCode();
+  }
+
+  /** A job in which no rank reads input. */
+  static JobRequest unattended(
+      List<Program> programs, Placement placement, Settings settings, Dialect dialect) {
+    return new JobRequest(
+        programs,
+        placement,
+        settings,
+        dialect,
+        JobRequest.NO_RANK,
+        JobRequest.Tagging.NONE,
+        null,
+        false);
+  }
+
+  /** Before the run: makes it a spawned job. */
+  void setParentPort(String port) {
+    variables.put(JobVariables.PARENT, port);
+  }
+
+  /**
+   * Returns once the ranks are gone and their output is written.
+   *
+   * @param library the jars that an ahead-of-time cache is to hold
+   */
+  Verdict run(List<RankCommand> commands, List<Path> library)
+      throws IOException, InterruptedException {
+    makeSites(commands, library);
+    sites.values().forEach(Site::prepare);
+    Duration timeout = request.timeout();
+    if (timeout != null) {
+      Quietly.start("timeout", () -> endAfter(timeout));
+    }
+    referee.awaitEnd();
+    sendToAll(new ControlMessage(Kind.STOP, ALL, 0));
+    for (Site site : sites.values()) {
+      site.awaitStop();
+    }
+    if (cluster != null) {
+      cluster.close();
+    }
+    awaitNotes();
+    output.drain();
+    return referee.verdict();
+  }
+
+  void interrupt() {
+    referee.interrupt();
+  }
+
+  /** After the run: the launcher's last words. */
+  void report(String message) {
+    output.report(message);
+  }
+
+  /** Shows what each rank is doing, and lets the job go on. */
+  void showState() {
+    if (ready.get() > 0) {
+      note(survey().watch().report());
+    }
+  }
+
+  private void makeSites(List<RankCommand> commands, List<Path> library) throws IOException {
+    Placement placement = request.placement();
+    Map<Host, List<Integer>> hosts = placement.ranksByHost();
+    variables.put(JobVariables.SECRET, Secrets.randomHex(SECRET_BYTES));
+    variables.put(JobVariables.SIZE, Integer.toString(request.ranks()));
+    variables.put(JobVariables.SLOTS, Integer.toString(placement.slots()));
+    variables.put(JobVariables.HOSTS, Integer.toString(hosts.size()));
+    for (Map.Entry<Host, List<Integer>> entry : hosts.entrySet()) {
+      Host host = entry.getKey();
+      boolean local = placement.starter() == Placement.Starter.SSH && host.isLocal();
+      HostPlan plan =
+          HostPlan.of(
+              request, host, entry.getValue(), commands, library, variables, output.takesOnePipe());
+      if (local) {
+        sites.put(host, new Agent(plan, this, null));
+      } else {
+        if (cluster == null) {
+          cluster = new Cluster(placement.starter(), request.settings(), this::note);
+        }
+        sites.put(host, new RemoteSite(host, plan, cluster, this, referee));
+      }
+    }
+  }
+
+  @Override
+  public void hear(ControlMessage message) {
+    int rank = message.rank();
+    switch (message.kind()) {
+      case READY -> {
+        if (ready.incrementAndGet() == sites.size() && !referee.hasFailed()) {
+          sendToAll(message);
+        }
+      }
+      case JOIN -> referee.join(rank);
+      case PUT -> table.put(keyOf(rank, message), message.data());
+      case GET -> {
+        byte[] value = table.get(keyOf(message.number(), message));
+        siteOf(rank)
+            .send(
+                value == null
+                    ? new ControlMessage(Kind.GET, rank, 0)
+                    : new ControlMessage(Kind.GET, rank, 1, "", value));
+      }
+      case BARRIER -> referee.arrive(rank);
+      case FINISH -> {
+        referee.finish(rank);
+        siteOf(rank).send(message);
+      }
+      case ABORT -> referee.abort(rank, message.number(), message.text());
+      case STALL -> survey().watch().onStall();
+      case DESCRIBE -> survey().hear(message);
+      case GONE -> referee.disconnect(rank);
+      case EXIT -> referee.exit(rank, message.number(), message.text());
+      case FAIL -> {
+        String host = rank == ALL || !namesHosts() ? "" : "host " + hostOf(rank).name() + ": ";
+        referee.fail(message.number(), host + message.text());
+      }
+      default -> referee.fail(1, "rank " + rank + " sent the launcher a " + message.kind());
+    }
+  }
+
+  @Override
+  public void attach(int rank, int stream, InputStream pipe) {
+    output.attach(rank, stream, pipe);
+  }
+
+  @Override
+  public void releaseBarrier() {
+    sendToAll(new ControlMessage(Kind.BARRIER, ALL, 0));
+  }
+
+  @Override
+  public void announceLoss(List<Integer> ranks, String cause) {
+    for (int rank : ranks) {
+      sendToAll(new ControlMessage(Kind.LOST, ALL, rank, cause));
+    }
+    note(cause + "; the job goes on");
+  }
+
+  @Override
+  public String whereIs(int rank) {
+    return namesHosts() ? " on host ".concat(hostOf(rank).name()) : "";
+  }
+
+  private boolean namesHosts() {
+    return cluster != null;
+  }
+
+  private static String keyOf(int rank, ControlMessage message) {
+    return rank + " " + message.key();
+  }
+
+  private Host hostOf(int rank) {
+    return request.placement().hostOfRank().get(rank);
+  }
+
+  private Site siteOf(int rank) {
+    return requireNonNull(sites.get(hostOf(rank)));
+  }
+
+  private void sendToAll(ControlMessage message) {
+    for (Site site : sites.values()) {
+      site.send(message);
+    }
+  }
+
+  private void endAfter(Duration timeout) throws InterruptedException {
+    Thread.sleep(timeout);
+    String seconds = BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
+    String cause = "the job has reached its time limit of " + seconds + " s\n";
+    referee.fail(TIMED_OUT, cause + survey().watch().report());
+  }
+
+  private synchronized Survey survey() {
+    if (survey == null) {
+      survey = new Survey(request.ranks(), referee, this::sendToAll, this::note);
+    }
+    return survey;
+  }
+
+  /** On a thread of its own, since the reader of the output may have stopped. */
+  private synchronized void note(String message) {
+    if (notes == null) {
+      notes = Executors.newSingleThreadExecutor(task -> Threads.background("notes", task));
+    }
+    if (!notes.isShutdown()) {
+      notes.execute(() -> Quietly.run(() -> output.note(message)));
+    }
+  }
+
+  private void awaitNotes() throws InterruptedException {
+    ExecutorService pending;
+    synchronized (this) {
+      pending = notes;
+      if (pending == null) {
+        return;
+      }
+      pending.shutdown();
+    }
+    pending.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+  }
+}

@@ -1,0 +1,134 @@
+package io.verbena.launcher;
+
+import io.verbena.spi.Setting;
+import io.verbena.spi.Settings;
+import io.verbena.spi.Spawner.Command;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A job that a rank asks for, in MPI's terms. Hints that are not known here are ignored, as MPI has
+ * it.
+ *
+ * @param parentPath the asking rank's class path, absolute
+ */
+record SpawnRequest(
+    List<Command> commands, String parentPort, Settings settings, List<Path> parentPath) {
+
+  static SpawnRequest read(Words.Reader in) {
+    return new SpawnRequest(
+        in.list(() -> new Command(in.text(), in.texts(), in.number(), in.map())),
+        in.text(),
+        in.settings(),
+        in.list(in::path));
+  }
+
+  void write(Words.Writer out) {
+    out.add(commands.size());
+    for (Command command : commands) {
+      out.add(command.program());
+      out.addList(command.arguments());
+      out.add(command.ranks());
+      out.addMap(command.hints());
+    }
+    out.add(parentPort);
+    out.addSettings(settings);
+    out.addList(parentPath);
+  }
+
+  /** With no hint, ranks run on the host of the one that asks. */
+  static Placement place(List<Command> commands) {
+    if (commands.stream().mapToLong(Command::ranks).sum() > ArgumentReader.MAXIMUM_RANKS) {
+      throw LaunchException.usage("a job has at most " + ArgumentReader.MAXIMUM_RANKS + " ranks");
+    }
+    List<Host> hosts = new ArrayList<>();
+    int slots = 0;
+    for (Command command : commands) {
+      String list = command.hints().get("host");
+      String file = command.hints().get("hostfile");
+      Placement part =
+          list != null
+              ? Placement.on(HostList.ofFlag(list), command.ranks())
+              : file != null
+                  ? Placement.on(HostList.ofFile(Path.of(file)), command.ranks())
+                  : Placement.local(command.ranks());
+      part.hostOfRank().forEach(host -> hosts.add(host.isLocal() ? Host.LOCAL : host));
+      slots = Math.max(slots, part.slots());
+    }
+    Placement placement =
+        new Placement(hosts, Placement.Starter.SSH, Math.max(slots, hosts.size()));
+    Allocation allocation = Allocation.of(System.getenv());
+    return allocation == null ? placement : allocation.adopt(placement);
+  }
+
+  JobRequest toJob(Installation installation) throws IOException {
+    // A build tool keeps Verbena's jars in its own places, and then only the parent knows them.
+    boolean installed = Files.isRegularFile(installation.jarOf(Dialect.OPENMPI));
+    boolean mpj = parentPath.stream().anyMatch(installation.jarOf(Dialect.MPJ)::equals);
+    Dialect dialect = !installed ? Dialect.NONE : mpj ? Dialect.MPJ : Dialect.OPENMPI;
+    List<Path> inherited = new ArrayList<>(parentPath);
+    inherited.removeAll(installation.rankJars(dialect));
+    List<Program> programs = new ArrayList<>();
+    for (Command command : commands) {
+      programs.add(programOf(command, inherited, installed));
+    }
+    // The cores are dealt out to the parents already.
+    return Job.unattended(
+        programs, place(commands), settings.with(Setting.BIND.flag(), "none"), dialect);
+  }
+
+  private static Program programOf(Command command, List<Path> inherited, boolean installed)
+      throws IOException {
+    Map<String, String> hints = command.hints();
+    List<String> words =
+        new ArrayList<>(List.of("--host=localhost", "-n", Integer.toString(command.ranks())));
+    if (hints.containsKey("wdir")) {
+      words.addAll(List.of("--wdir", hints.get("wdir")));
+    }
+    hints
+        .getOrDefault("env", "")
+        .lines()
+        .filter(line -> !line.isBlank())
+        .forEach(line -> words.addAll(List.of("-x", line)));
+    List<Path> folders = hints.containsKey("path") ? ClassPath.parse(hints.get("path")) : List.of();
+    if (command.program().startsWith("-")) {
+      throw LaunchException.usage(Text.quote(command.program()) + " is not a program");
+    }
+    words.add(find(command.program(), folders));
+    words.addAll(command.arguments());
+
+    List<Path> classPath = new ArrayList<>(folders);
+    classPath.addAll(inherited);
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.put("CLASSPATH", ClassPath.format(classPath));
+    Program program = ArgumentReader.readOne(words, environment);
+    return installed
+        ? program
+        : new Program(
+            program.ranks(),
+            program.wrapper(),
+            program.java(),
+            program.jvmOptions(),
+            program.classPath() + File.pathSeparator + ClassPath.format(inherited),
+            program.form(),
+            program.name(),
+            program.arguments(),
+            program.variables(),
+            program.folder());
+  }
+
+  private static String find(String program, List<Path> folders) {
+    return folders.stream()
+        .map(folder -> folder.resolve(program).toAbsolutePath())
+        .filter(Files::isRegularFile)
+        .map(Path::toString)
+        .findFirst()
+        .orElse(program);
+  }
+}
