@@ -18,6 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 @DisabledIfEnvironmentVariable(named = "WITHOUT_SOFT_ROCE", matches = ".+")
 class SoftRoceIT {
+  private static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
+
   /** The last line of each example's output, by its command line. */
   private static final Map<List<String>, String> EXAMPLES =
       Map.of(
@@ -45,9 +47,9 @@ class SoftRoceIT {
     }
     guest = new Guest(folder);
     testWorkingDevice();
-    testTransport("verbs", List.of());
+    testTransport("verbs", List.of(), "Jacobi");
     testBackEnd("verbs", List.of(), "OnRealDevice");
-    testTransport("ucx", WITH_UCX);
+    testTransport("ucx", WITH_UCX, "HashTable");
     testBackEnd("ucx", WITH_UCX, "LinkScenarios");
     testBackEnd("ucx", WITH_UCX, "ProcessScenarios kill");
     testFallback("with ulimit -l 64", withLockLimit(64), "ulimit -l is 64", "raise it");
@@ -76,14 +78,17 @@ class SoftRoceIT {
         result -> assertThat(result.lines()).containsExactly("0-1 rdma"));
   }
 
-  private void testTransport(String transport, List<String> prefix) throws IOException {
+  private void testTransport(String transport, List<String> prefix, String usualExample)
+      throws IOException {
     String forced = " --transport " + transport;
-    EXAMPLES.forEach(
-        (example, lastLine) ->
-            guest.test(
-                Path.of(example.getFirst()).getFileName() + " over " + transport,
-                concat(prefix, concat(withCompiledExamples("run -n 3 -Xint" + forced), example)),
-                result -> assertThat(result.lines()).endsWith(lastLine)));
+    for (List<String> example : EXAMPLES.keySet()) {
+      if (IS_THOROUGH || example.getFirst().endsWith(usualExample + ".java")) {
+        guest.test(
+            Path.of(example.getFirst()).getFileName() + " over " + transport,
+            concat(prefix, concat(withCompiledExamples("run -n 3 -Xint" + forced), example)),
+            result -> assertThat(result.lines()).endsWith(EXAMPLES.get(example)));
+      }
+    }
     guest.test(
         "large messages and windows with ulimit -l 8192 over " + transport,
         concat(prefix, concat(withLockLimit(8192), job("-n 2" + forced, Bulk.class))),
@@ -120,6 +125,10 @@ class SoftRoceIT {
         "info says why " + situation,
         concat(prefix, verbena("info")),
         result -> InfoIT.expectFallbackToTcp(result, "verbs", cause, remedy));
+    // The transport refuses to open for the cause that info gives, so one situation shows the rest.
+    if (prefix.isEmpty() && !IS_THOROUGH) {
+      return;
+    }
     guest.test(
         "auto falls back " + situation,
         concat(prefix, job("-n 2 --simulated-hosts 2", Tracer.class)),
