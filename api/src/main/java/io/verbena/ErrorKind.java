@@ -39,10 +39,13 @@ public enum ErrorKind {
   ACCESS,
   /** A file was opened only for reading, or its file system is read-only. */
   READ_ONLY,
-  /** The modes of a file contradict each other, or the call. */
+  /** The modes of a file contradict each other. */
   MODE,
-  /** A disk is full, or a quota is used up. */
+  /** A disk is full. */
   NO_SPACE,
+  QUOTA,
+  /** A file cannot do what is asked: a sequential one cannot seek, for one. */
+  UNSUPPORTED,
   /** Reading or writing has failed for another reason. */
   IO,
   /** An argument of no other kind is out of range. */

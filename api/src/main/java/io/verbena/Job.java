@@ -48,6 +48,13 @@ public interface Job {
   Request requestOf(CompletableFuture<Status> work);
 
   /**
+   * The same, for work on another thread whose result belongs in memory of a confined arena. The
+   * work fills a contiguous, native stand-in, which is free again once the future has completed.
+   * The wait puts as many bytes as the status counts into the buffer.
+   */
+  Request requestOf(CompletableFuture<Status> work, Span standIn, Span buffer);
+
+  /**
    * Waits until every rank has called it, those of connected jobs too, and until the jobs that this
    * rank spawned have ended. Then frees everything. MPI calls this finalizing.
    */

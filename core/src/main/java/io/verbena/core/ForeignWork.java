@@ -3,6 +3,7 @@ package io.verbena.core;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Request;
+import io.verbena.Span;
 import io.verbena.Status;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -21,15 +22,51 @@ final class ForeignWork extends Operation {
   }
 
   static Request of(Engine engine, String call, CompletableFuture<Status> work) {
-    ForeignWork request = new ForeignWork(engine, call, work);
+    return new ForeignWork(engine, call, work).follow(null);
+  }
+
+  static Request of(Engine engine, CompletableFuture<Status> work, Span standIn, Span buffer) {
+    Fault objection =
+        standIn.contiguousAddress() == 0 || standIn.bytes() != buffer.bytes()
+            ? new Fault(ErrorKind.BUFFER, "it must be native, contiguous and as long as " + buffer)
+            : Checks.writable(buffer);
+    if (objection != null) {
+      throw objection.inCall(engine.rank, "requestOf(standIn=" + standIn + ")");
+    }
+    Landing landing = new Landing(engine.pool, buffer);
+    CompletableFuture<Status> held =
+        work.thenApply(status -> hold(engine, standIn, landing, status));
+    return new ForeignWork(engine, "await()", held).follow(landing);
+  }
+
+  private static Status hold(Engine engine, Span standIn, Landing landing, Status status) {
     engine.lock.enter();
     try {
-      request.launch();
+      Fault objection = engine.downBecause;
+      objection = objection != null ? objection : engine.lifetimes.objectionTo(standIn);
+      if (objection != null) {
+        throw new MpiException(objection.kind(), objection.cause());
+      }
+      long bytes = Math.min(status.bytes(), standIn.bytes());
+      if (bytes > 0) {
+        landing.write(0, standIn.contiguousAddress(), bytes, bytes);
+      }
+      return status;
     } finally {
       engine.lock.exit();
     }
-    var _ = work.whenComplete(request::onEnded);
-    return request;
+  }
+
+  private Request follow(@Nullable Landing result) {
+    engine.lock.enter();
+    try {
+      landing = result;
+      launch();
+    } finally {
+      engine.lock.exit();
+    }
+    var _ = work.whenComplete(this::onEnded);
+    return this;
   }
 
   private void onEnded(@Nullable Status status, @Nullable Throwable thrown) {

@@ -4,6 +4,7 @@ import io.verbena.Communicator;
 import io.verbena.ErrorKind;
 import io.verbena.Job;
 import io.verbena.Request;
+import io.verbena.Span;
 import io.verbena.Status;
 import io.verbena.memreg.Host;
 import io.verbena.spi.Heap;
@@ -111,6 +112,11 @@ final class Membership implements Job {
   @Override
   public Request requestOf(CompletableFuture<Status> work) {
     return ForeignWork.of(engine, "await()", work);
+  }
+
+  @Override
+  public Request requestOf(CompletableFuture<Status> work, Span standIn, Span buffer) {
+    return ForeignWork.of(engine, work, standIn, buffer);
   }
 
   synchronized Outside outside() {

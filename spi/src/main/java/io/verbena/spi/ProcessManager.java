@@ -46,6 +46,14 @@ public interface ProcessManager extends Directory {
     return false;
   }
 
+  /**
+   * Whether it ends the job when a rank dies, or else tells the {@link Listener}. If not, the ranks
+   * watch each other.
+   */
+  default boolean watchesRanks() {
+    return true;
+  }
+
   /** Returns when every rank has called it. */
   void barrier();
 
