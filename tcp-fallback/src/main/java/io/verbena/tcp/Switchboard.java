@@ -1,6 +1,8 @@
 package io.verbena.tcp;
 
+import io.verbena.spi.Directory;
 import io.verbena.spi.Interfaces;
+import io.verbena.spi.Settings;
 import io.verbena.spi.Threads;
 import io.verbena.tcp.Handshake.Purpose;
 import java.io.IOException;
@@ -19,6 +21,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,11 @@ final class Switchboard implements AutoCloseable {
   /** Is called on the switchboard's thread. */
   interface Owner {
     void onOutcome(Outcome outcome);
+
+    /** If not, they stay here unused, and the end of one is a failure. */
+    default boolean takesConnections() {
+      return true;
+    }
   }
 
   private final Handshake.Identity identity;
@@ -66,9 +74,30 @@ final class Switchboard implements AutoCloseable {
     reception = new Reception(selector, identity, peers, this::answer);
   }
 
-  /** Listens on loopback and at these, and gives what callers need. Only before the start. */
-  String listen(List<Interfaces.Address> beyond) throws IOException {
-    return reception.listen(beyond);
+  static Switchboard of(Directory job, Owner owner) throws IOException {
+    return new Switchboard(new Handshake.Identity(job.secret(), job.rank()), job.size(), owner);
+  }
+
+  /** Listens and starts, and gives what callers need. If it fails, it is closed. */
+  String listen(Settings settings, boolean beyondHost) throws IOException {
+    try {
+      String published = reception.listen(beyondHost ? Interfaces.chosen(settings) : List.of());
+      start();
+      return published;
+    } catch (IOException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** The same for a rank, whose peers find it under that key. */
+  void publish(Directory job, String key, Settings settings) throws IOException {
+    try {
+      job.put(key, listen(settings, job.spansHosts()));
+    } catch (UncheckedIOException e) {
+      close();
+      throw e;
+    }
   }
 
   void start() {
@@ -135,6 +164,21 @@ final class Switchboard implements AutoCloseable {
     }
   }
 
+  /** Of a connection on which nothing is said. The cause is null if the end was orderly. */
+  private void awaitEnd(SocketChannel channel, Consumer<@Nullable String> onEnd) {
+    Runnable onReadable =
+        () -> {
+          try {
+            if (channel.read(ByteBuffer.allocate(1)) != 0) {
+              onEnd.accept(null);
+            }
+          } catch (IOException e) {
+            onEnd.accept("its host no longer answers (" + e.getMessage() + ")");
+          }
+        };
+    channel.keyFor(selector).interestOps(SelectionKey.OP_READ).attach(onReadable);
+  }
+
   private void closeSockets() {
     selector.keys().stream()
         .filter(SelectionKey::isValid)
@@ -158,6 +202,7 @@ final class Switchboard implements AutoCloseable {
     final int peer;
     final List<SocketChannel> watches = new ArrayList<>();
     @Nullable Call call;
+    @Nullable SocketChannel kept;
     boolean isConnected;
 
     Party(int peer) {
@@ -223,34 +268,30 @@ final class Switchboard implements AutoCloseable {
 
     void hand(SocketChannel channel) {
       stopCalling();
-      channel.keyFor(selector).cancel();
+      if (owner.takesConnections()) {
+        channel.keyFor(selector).cancel();
+      } else {
+        kept = channel;
+        awaitEnd(channel, failure -> lose(failure == null ? "its process has ended" : failure));
+      }
       isConnected = true;
       owner.onOutcome(new Outcome(peer, channel, ""));
     }
 
     void watch(SocketChannel channel) {
       watches.add(channel);
-      Runnable onEnd = () -> onWatchEnded(channel);
-      channel.keyFor(selector).interestOps(SelectionKey.OP_READ).attach(onEnd);
+      awaitEnd(channel, failure -> onWatchEnded(channel, failure));
     }
 
     /** An orderly end says nothing: the watch has lost a race, or the link will tell. */
-    private void onWatchEnded(SocketChannel channel) {
-      IOException failure = null;
-      try {
-        if (channel.read(ByteBuffer.allocate(1)) == 0) {
-          return;
-        }
-      } catch (IOException e) {
-        failure = e;
-      }
+    private void onWatchEnded(SocketChannel channel, @Nullable String failure) {
       Sockets.close(channel);
       watches.remove(channel);
       if (!watches.isEmpty()) {
         return;
       }
       if (failure != null && (isConnected || isLinking())) {
-        lose("its host no longer answers (" + failure.getMessage() + ")");
+        lose(failure);
       } else if (!isConnected && call == null) {
         end();
       }
@@ -264,6 +305,9 @@ final class Switchboard implements AutoCloseable {
     void end() {
       stopCalling();
       watches.forEach(Sockets::close);
+      if (kept != null) {
+        Sockets.close(kept);
+      }
       parties.remove(peer);
     }
   }

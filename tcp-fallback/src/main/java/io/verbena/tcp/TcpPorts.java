@@ -2,13 +2,11 @@ package io.verbena.tcp;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbena.spi.Interfaces;
 import io.verbena.spi.Ports;
 import io.verbena.spi.Settings;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,15 +41,8 @@ public final class TcpPorts implements Ports {
     byte[] secret = new byte[SECRET_BYTES];
     new SecureRandom().nextBytes(secret);
     TcpPort end = new TcpPort(secret, TcpPort.LISTENER);
-    try {
-      String addresses =
-          end.switchboard.listen(beyondHost ? Interfaces.chosen(settings) : List.of());
-      end.switchboard.start();
-      return new Open(PREFIX + addresses + "/" + HexFormat.of().formatHex(secret), end);
-    } catch (IOException e) {
-      end.close();
-      throw e;
-    }
+    String addresses = end.switchboard.listen(settings, beyondHost);
+    return new Open(PREFIX + addresses + "/" + HexFormat.of().formatHex(secret), end);
   }
 
   @Override

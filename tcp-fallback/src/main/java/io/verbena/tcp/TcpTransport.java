@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.spi.Directory;
 import io.verbena.spi.Inbox;
-import io.verbena.spi.Interfaces;
 import io.verbena.spi.Link;
+import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +14,6 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -27,7 +26,7 @@ final class TcpTransport implements Transport {
 
   private static final int EAGER = 256 << 10;
 
-  static final String ADDRESS_KEY = "tcp";
+  private static final String ADDRESS_KEY = "tcp";
 
   private final Directory job;
   private final Inbox inbox;
@@ -46,23 +45,17 @@ final class TcpTransport implements Transport {
   private int readyBudget;
   private int readyWork;
 
-  /**
-   * @param beyond where it listens besides loopback
-   */
-  TcpTransport(Directory job, List<Interfaces.Address> beyond, Inbox inbox) throws IOException {
+  TcpTransport(Directory job, Settings settings, Inbox inbox) throws IOException {
     this.job = job;
     this.inbox = inbox;
     byPeer = new TcpLink[job.size()];
-    switchboard =
-        new Switchboard(
-            new Handshake.Identity(job.secret(), job.rank()), job.size(), this::onOutcome);
+    switchboard = Switchboard.of(job, this::onOutcome);
     try {
-      job.put(ADDRESS_KEY, switchboard.listen(beyond));
+      switchboard.publish(job, ADDRESS_KEY, settings);
     } catch (IOException | RuntimeException e) {
       close();
       throw e;
     }
-    switchboard.start();
   }
 
   private void onOutcome(Switchboard.Outcome outcome) {

@@ -7,6 +7,7 @@ import io.verbena.spi.Directory;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
+import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -147,7 +148,7 @@ class TcpTransportTest {
     Rank(int rank, String secret) throws IOException {
       this.rank = rank;
       this.secret = secret;
-      transport = new TcpTransport(this, List.of(), this);
+      transport = new TcpTransport(this, Settings.defaults(), this);
       ranks.add(this);
     }
 

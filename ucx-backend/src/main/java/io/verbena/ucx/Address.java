@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param worker UCX's own address, in hexadecimal
  */
 record Address(String host, Set<Medium> media, String worker) {
-  private static final String KEY = "ucx";
+  static final String KEY = "ucx";
 
   /** Null if that rank has not opened this transport. */
   static @Nullable Address of(Directory job, int rank) {

@@ -8,6 +8,7 @@ import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.openucx.jucx.UcxException;
@@ -32,10 +33,14 @@ final class Context implements AutoCloseable {
   final List<Resource> resources = new ArrayList<>();
   final Set<Medium> media = EnumSet.noneOf(Medium.class);
 
-  Context() throws IOException {
+  /**
+   * @param configuration values of UCX's variables, without their prefix
+   */
+  Context(Map<String, String> configuration) throws IOException {
     Library.require();
     UcpParams features =
         new UcpParams().requestAmFeature().requestRmaFeature().requestWakeupFeature();
+    configuration.forEach(features::setConfig);
     try {
       ucp = VersionWarning.hiddenDuring(() -> new UcpContext(features));
     } catch (UcxException e) {

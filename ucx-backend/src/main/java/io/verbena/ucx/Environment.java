@@ -2,7 +2,6 @@ package io.verbena.ucx;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -36,6 +35,10 @@ final class Environment {
           "WARN_UNUSED_ENV_VARS=n",
           "LOG_FILE=stderr",
           "KEEPALIVE_INTERVAL=500ms",
+          // Or else a call to a host that is cut off holds up the rank for minutes.
+          "TCP_CONN_NB=y",
+          // It gets only the interfaces that the user names.
+          "TCP_BRIDGE_ENABLE=y",
           "RC_TIMEOUT=250ms",
           // Soft-RoCE takes UCX's 7 to mean for ever.
           "RC_RETRY_COUNT=6",
@@ -64,10 +67,6 @@ final class Environment {
   static void prepare() throws IOException {
     set(FOR_SAFETY, true);
     set(DEFAULTS, false);
-    // UCX's TCP trusts whoever connects, so it listens elsewhere only if the user says so.
-    List<String> devices = new ArrayList<>(Machine.activePorts());
-    devices.add("lo");
-    set(List.of("NET_DEVICES=" + String.join(",", devices)), false);
     if (Machine.lockLimit() < LockedMemory.ROOMY) {
       set(SHORT_QUEUES, false);
     }

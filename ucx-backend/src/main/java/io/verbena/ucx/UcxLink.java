@@ -20,6 +20,7 @@ final class UcxLink implements Link, RemoteKeys.Sender {
 
   final int peer;
   final Endpoint endpoint;
+  final Medium medium;
 
   /** Whether the transport attends to it in each poll. */
   boolean isActive;
@@ -28,7 +29,6 @@ final class UcxLink implements Link, RemoteKeys.Sender {
   boolean isLost;
 
   private final UcxTransport transport;
-  private final Medium medium;
   private final Outbound outbound;
   private final RemoteKeys keys;
   private final Transfers transfers;

@@ -15,7 +15,7 @@ import java.util.List;
 public final class UcxProvider implements Transport.Provider {
   private static final String NO_DEVICE =
       "UCX has no RDMA device here, and auto takes it only for one. '--transport ucx' uses its"
-          + " shared memory and TCP";
+          + " shared memory, and with --iface its TCP";
 
   /** For {@link java.util.ServiceLoader}. */
   public UcxProvider() {}
@@ -32,7 +32,7 @@ public final class UcxProvider implements Transport.Provider {
       requireLinux();
       Library.require();
       facts.add("UCX " + Library.version());
-      try (Context context = new Context()) {
+      try (Context context = new Context(Ways.choose(settings, false))) {
         facts.add("transports and devices: " + String.join(", ", names(context)));
         requireFit(context, settings);
         LockedMemory.budget(context);
@@ -51,7 +51,7 @@ public final class UcxProvider implements Transport.Provider {
     if (isAuto(settings) && Machine.activePorts().isEmpty()) {
       throw new IOException(NO_DEVICE);
     }
-    Context context = new Context();
+    Context context = new Context(Ways.choose(settings, job.spansHosts()));
     try {
       requireFit(context, settings);
       return new UcxTransport(context, job, settings, heap, inbox);

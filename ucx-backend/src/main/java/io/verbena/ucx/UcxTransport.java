@@ -6,6 +6,7 @@ import io.verbena.memreg.Neighbours;
 import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
+import io.verbena.spi.Lifelines;
 import io.verbena.spi.Link;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
@@ -38,6 +39,7 @@ final class UcxTransport implements Transport {
   private final Inbound inbound;
   private final Packets packets;
   private final Address address;
+  private final Lifelines lifelines;
   private final long token;
   private final @Nullable UcxLink[] byPeer;
   private final List<UcxLink> links = new ArrayList<>();
@@ -46,6 +48,8 @@ final class UcxTransport implements Transport {
 
   /** Whether a link has work for a poll that no event of UCX's will announce. */
   private boolean hasHeldWork;
+
+  private volatile boolean hasBrokenLifeline;
 
   UcxTransport(Context context, Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
@@ -62,9 +66,17 @@ final class UcxTransport implements Transport {
     Medium roomiest = hasDevice ? Medium.RDMA : Medium.TCP;
     packets = new Packets(heap, regions, roomiest.packetBytes, hasDevice);
     if (!packets.grow()) {
-      regions.close();
-      worker.close();
+      release();
       throw new IOException("UCX cannot register buffers. Raise 'ulimit -l'");
+    }
+    try {
+      lifelines =
+          hasDevice || job.spansHosts()
+              ? Lifelines.open(job, settings, "ucx", this::onLifelineBroken)
+              : Lifelines.NONE;
+    } catch (IOException e) {
+      release();
+      throw e;
     }
     address = new Address(Neighbours.identity(), context.media, worker.address());
     address.publish(job);
@@ -100,6 +112,10 @@ final class UcxTransport implements Transport {
     UcxLink link = new UcxLink(this, peer, other.worker(), medium);
     byPeer[peer] = link;
     links.add(link);
+    // UCX notices a death late over RDMA, and a cut never while its TCP has data in flight.
+    if (medium == Medium.RDMA || !other.host().equals(address.host())) {
+      lifelines.attach(peer);
+    }
     return link;
   }
 
@@ -112,6 +128,22 @@ final class UcxTransport implements Transport {
     UcxLink link = byPeer[peer];
     if (link != null) {
       link.endpoint.fail(status);
+    }
+  }
+
+  private void onLifelineBroken() {
+    hasBrokenLifeline = true;
+    wake();
+  }
+
+  /** RDMA may work where no lifeline can be made, so UCX is then left to judge. */
+  private void failBrokenLinks() {
+    hasBrokenLifeline = false;
+    for (Lifelines.Break broken; (broken = lifelines.nextBreak()) != null; ) {
+      UcxLink link = byPeer[broken.peer()];
+      if (link != null && (broken.wasConnected() || link.medium == Medium.TCP)) {
+        link.endpoint.fail(broken.cause());
+      }
     }
   }
 
@@ -133,6 +165,9 @@ final class UcxTransport implements Transport {
     }
     for (; budget > 0 && !inbound.isEmpty(); budget--, work++) {
       deliver();
+    }
+    if (hasBrokenLifeline) {
+      failBrokenLinks();
     }
     if (!active.isEmpty()) {
       work += advanceLinks();
@@ -203,6 +238,9 @@ final class UcxTransport implements Transport {
       return 0;
     }
     link.isLost = true;
+    // The rank may go on, and use the memory of the gets and puts again.
+    link.abort();
+    drain(link, System.nanoTime());
     link.dropPackets();
     inbox.onPeerLost(link.peer, requireNonNull(link.endpoint.failure()));
     return 1;
@@ -225,7 +263,11 @@ final class UcxTransport implements Transport {
 
   @Override
   public boolean needsPoll() {
-    return hasHeldWork || !inbound.isEmpty() || worker.sleeper.isOutdated() || regions.hasStale();
+    return hasHeldWork
+        || hasBrokenLifeline
+        || !inbound.isEmpty()
+        || worker.sleeper.isOutdated()
+        || regions.hasStale();
   }
 
   @Override
@@ -264,22 +306,31 @@ final class UcxTransport implements Transport {
     }
     long start = System.nanoTime();
     for (UcxLink link : links) {
-      while (link.mayTouchMemory() && System.nanoTime() - start < DRAIN_NANOS) {
-        worker.progress();
-        link.drain();
-      }
+      drain(link, start);
+    }
+  }
+
+  private void drain(UcxLink link, long start) {
+    while (link.mayTouchMemory() && System.nanoTime() - start < DRAIN_NANOS) {
+      progress();
+      link.drain();
     }
   }
 
   /** Without any progress, in which UCX would serve a peer's put to memory that may be gone. */
   @Override
   public void close() {
+    lifelines.close();
     for (UcxLink link : links) {
       link.close();
     }
+    release();
+    context.close();
+  }
+
+  private void release() {
     worker.close();
     packets.close();
     regions.close();
-    context.close();
   }
 }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.memreg.Host;
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -23,8 +23,8 @@ final class Rank implements Inbox, Link.Completion, AutoCloseable {
   static final Settings FORCED = Settings.defaults().with("--transport", "ucx");
   private static final long PATIENCE_NANOS = 60_000_000_000L;
 
-  /** A process manager that is only a table. */
-  record Job(int rank, Map<Integer, String> addresses, String password) implements ProcessManager {
+  /** A table of UCX's addresses alone, so that no lifeline does UCX's work. */
+  record Job(int rank, Map<Integer, String> addresses, String password) implements Directory {
     @Override
     public int size() {
       return 2;
@@ -37,27 +37,14 @@ final class Rank implements Inbox, Link.Completion, AutoCloseable {
 
     @Override
     public void put(String key, String value) {
-      addresses.put(rank, value);
+      if (key.equals(Address.KEY)) {
+        addresses.put(rank, value);
+      }
     }
 
     @Override
     public String get(int peer, String key) {
-      return addresses.get(peer);
-    }
-
-    @Override
-    public void barrier() {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void finish() {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void abort(int exitCode, String message) {
-      throw new UnsupportedOperationException();
+      return key.equals(Address.KEY) ? addresses.get(peer) : null;
     }
   }
 

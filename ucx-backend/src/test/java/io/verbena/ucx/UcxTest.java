@@ -127,6 +127,14 @@ class UcxTest {
           .endsWith("transports and devices: tcp/lo\nobstacle: null\n");
     }
 
+    @Test
+    void nothingIsOpenToOthersUnlessAsked() throws Exception {
+      List<String> survey = ProcessScenarios.java(folder, ProcessScenarios.class, "survey", "ucx");
+      assertThat(runWrapped(Map.of(), survey).output())
+          .contains("posix/", "obstacle: null")
+          .doesNotContain("tcp/", "sysv/");
+    }
+
     @ParameterizedTest
     @CsvSource({"'sm,tcp', auto, no RDMA device", "self, ucx, UCX_TLS", "none, ucx, UCX_TLS"})
     void obstaclesAreNamed(String transports, String setting, String words) throws Exception {

@@ -3,6 +3,7 @@ package io.verbena.verbs;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.spi.Directory;
+import io.verbena.spi.Lifelines;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,8 +26,14 @@ final class Switchboard {
   private static final long LONGEST_PAUSE_NANOS = 1_000_000_000;
 
   /**
-   * About five minutes' worth. Only a rank's processor can answer, so silence may be a long pause
-   * of its JVM; and counting, unlike a deadline, is not fooled by a pause of this one.
+   * About 0.6 s worth. Only a rank's processor can answer, so silence may be a long pause of its
+   * JVM. A lifeline tells.
+   */
+  private static final int GREETINGS_BEFORE_LIFELINE = 5;
+
+  /**
+   * About five minutes' worth, for a peer that lives. Counting, unlike a deadline, is not fooled by
+   * a pause of this JVM.
    */
   static final int MOST_GREETINGS = 300;
 
@@ -55,6 +62,7 @@ final class Switchboard {
 
   private final Directory job;
   private final Adapter adapter;
+  private final Lifelines lifelines;
   private final Runnable unpinIdleMemory;
   private final IntConsumer openLink;
   private final Map<Integer, Call> calls = new HashMap<>();
@@ -64,9 +72,15 @@ final class Switchboard {
   /**
    * @param openLink makes the link to a rank that calls first, and passes it to {@link #call}
    */
-  Switchboard(Directory job, Adapter adapter, Runnable unpinIdleMemory, IntConsumer openLink) {
+  Switchboard(
+      Directory job,
+      Adapter adapter,
+      Lifelines lifelines,
+      Runnable unpinIdleMemory,
+      IntConsumer openLink) {
     this.job = job;
     this.adapter = adapter;
+    this.lifelines = lifelines;
     this.unpinIdleMemory = unpinIdleMemory;
     this.openLink = openLink;
   }
@@ -176,6 +190,12 @@ final class Switchboard {
     if (unanswered.isEmpty()) {
       return;
     }
+    for (Lifelines.Break broken; (broken = lifelines.nextBreak()) != null; ) {
+      Call call = calls.get(broken.peer());
+      if (call != null && !call.link.isReady()) {
+        call.link.fail("it has not answered, and " + broken.cause());
+      }
+    }
     unanswered.removeIf(call -> call.link.isReady() || call.link.hasFailed());
     for (Call call : unanswered) {
       if ((call.waited += nanos) < call.pause) {
@@ -183,11 +203,14 @@ final class Switchboard {
       }
       call.waited = 0;
       call.pause = Math.min(2 * call.pause, LONGEST_PAUSE_NANOS);
-      if (++call.greetings < MOST_GREETINGS) {
+      if (++call.greetings == GREETINGS_BEFORE_LIFELINE) {
+        lifelines.attach(call.link.peer);
+      }
+      if (call.greetings < MOST_GREETINGS) {
         greet(call);
       } else {
         call.link.fail(
-            "it has not answered for five minutes: its process has ended, or "
+            "it has not answered for five minutes: its process is stopped, or "
                 + adapter.choice.describe()
                 + " does not lead to it");
       }

@@ -3,6 +3,7 @@ package io.verbena.verbs;
 import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
+import io.verbena.spi.Lifelines;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -57,6 +58,13 @@ public final class VerbsProvider implements Transport.Provider {
       throws IOException {
     Device.Driver driver = loader.load();
     Adapter adapter = Adapter.open(driver, Choice.among(driver.ports(), settings), job.rank());
-    return new VerbsTransport(job, settings, heap, inbox, adapter, System::nanoTime);
+    try {
+      // A break need wake nobody, since no sleep is long while a call is unanswered.
+      Lifelines lifelines = Lifelines.open(job, settings, name(), () -> {});
+      return new VerbsTransport(job, settings, heap, inbox, adapter, lifelines, System::nanoTime);
+    } catch (IOException e) {
+      adapter.close();
+      throw e;
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.verbena.verbs;
 import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
+import io.verbena.spi.Lifelines;
 import io.verbena.spi.Link;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
@@ -36,6 +37,7 @@ final class VerbsTransport implements Transport {
 
   private final Directory job;
   private final Adapter adapter;
+  private final Lifelines lifelines;
   private final Device device;
   private final Chain chain;
   private final LongSupplier clock;
@@ -52,23 +54,26 @@ final class VerbsTransport implements Transport {
   private volatile boolean hasSlept;
   private volatile boolean hasEvent;
 
-  /** Takes over the adapter. The clock gives nanoseconds. */
+  /** Takes over the adapter and the lifelines. The clock gives nanoseconds. */
   VerbsTransport(
       Directory job,
       Settings settings,
       Heap heap,
       Inbox inbox,
       Adapter adapter,
+      Lifelines lifelines,
       LongSupplier clock) {
     this.job = job;
     this.adapter = adapter;
+    this.lifelines = lifelines;
     this.clock = clock;
     device = adapter.device;
     chain = adapter.chain;
     exposures = new Exposures(device, heap, settings);
     rings = new Rings(adapter.slabs, this::cutSleepShort);
     links = new Links(job.size(), adapter, exposures, rings, inbox);
-    switchboard = new Switchboard(job, adapter, exposures.registry::dropIdle, this::open);
+    switchboard =
+        new Switchboard(job, adapter, lifelines, exposures.registry::dropIdle, this::open);
     completions = new Completions(adapter, links, switchboard);
     lastClock = clock.getAsLong();
     nextBeat = lastClock + BEAT_NANOS;
@@ -228,6 +233,7 @@ final class VerbsTransport implements Transport {
   @Override
   public void close() {
     halt();
+    lifelines.close();
     adapter.close();
   }
 }

@@ -21,6 +21,9 @@ final class Cluster implements AutoCloseable {
   /** On a fabric, time passes only by a test's or a round's doing. */
   long nanos;
 
+  /** Whether the ranks that are added get real ones, which keep real time. */
+  boolean hasLifelines;
+
   /** Ranks are {@link #add}ed later. */
   Cluster(int size, Device.Driver driver) {
     this.size = size;

@@ -3,6 +3,7 @@ package io.verbena.verbs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A network of {@link MemoryDevice}s, for what a real one cannot be made to do. Either requests
@@ -14,6 +15,7 @@ final class Fabric implements Device.Driver {
 
   final SpinLock lock = new SpinLock();
   final List<MemoryDevice> devices = new ArrayList<>();
+  final AtomicInteger ranksOpened = new AtomicInteger();
 
   /** By number. A destroyed one is null. */
   final List<MemoryQueuePair> queuePairs = new ArrayList<>();

@@ -9,6 +9,7 @@ import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Takes the real provider's place in this module's tests, so that the real engine can run over a
@@ -45,6 +46,18 @@ public final class FabricProvider implements Transport.Provider {
   @Override
   public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
-    return delegate().open(job, settings, heap, inbox);
+    Fabric fabric = FABRIC.get();
+    if (fabric == null) {
+      return delegate().open(job, settings, heap, inbox);
+    }
+    // Ranks open their transports at once, so they take turns here.
+    while (fabric.ranksOpened.get() < job.rank()) {
+      LockSupport.parkNanos(100_000);
+    }
+    try {
+      return delegate().open(job, settings, heap, inbox);
+    } finally {
+      fabric.ranksOpened.incrementAndGet();
+    }
   }
 }

@@ -125,6 +125,30 @@ class OnFabricTest extends TransportCases {
   }
 
   @Test
+  void aPeerThatDiesBeforeItsFirstAnswerIsLostAtOnceAndAlone() throws InterruptedException {
+    try (Cluster three = new Cluster(3, new Fabric())) {
+      three.hasLifelines = true;
+      Rank caller = three.add();
+      Rank dead = three.add();
+      Rank paused = three.add();
+      dead.close();
+      caller.send(1, 8);
+      caller.send(2, 8);
+      // Lifelines keep real time. The cluster's stays far below the five minutes.
+      for (int seconds = 0; seconds < 200 && (seconds < 20 || caller.losses.isEmpty()); seconds++) {
+        three.nanos += 1_000_000_000;
+        for (int poll = 0; poll < 20; poll++) {
+          caller.poll(8);
+        }
+        Thread.sleep(seconds);
+      }
+      three.settle();
+      assertThat(three.losses()).singleElement().asString().startsWith("0 lost 1: it has not ans");
+      assertThat(paused.received).isOne();
+    }
+  }
+
+  @Test
   void aPeerThatAnswersLateIsReached() {
     first.send(1, 8);
     passSeconds(first, 240);

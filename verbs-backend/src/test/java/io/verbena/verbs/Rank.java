@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.verbena.memreg.Host;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
+import io.verbena.spi.Lifelines;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import io.verbena.spi.ProcessManager;
@@ -52,7 +53,9 @@ final class Rank implements Inbox, ProcessManager {
     Adapter adapter =
         Adapter.open(cluster.driver, Choice.among(cluster.driver.ports(), settings), rank);
     address = adapter.address;
-    transport = new VerbsTransport(this, settings, heap, this, adapter, cluster::now);
+    Lifelines lifelines =
+        cluster.hasLifelines ? Lifelines.open(this, settings, "verbs", () -> {}) : Lifelines.NONE;
+    transport = new VerbsTransport(this, settings, heap, this, adapter, lifelines, cluster::now);
   }
 
   MemoryDevice device() {
