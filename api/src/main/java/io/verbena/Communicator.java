@@ -230,6 +230,12 @@ public interface Communicator extends Collectives, AutoCloseable {
    */
   long unpack(Span packed, long position, Span buffer);
 
+  /** Fills a span of BYTE or PACKED with the data's packed bytes from that one on. */
+  void packPart(Span data, long first, Span packed);
+
+  /** Puts all of a span of BYTE or PACKED in place of the buffer's packed bytes from that one on. */
+  void unpackPart(Span packed, Span buffer, long first);
+
   /**
    * Opens an arena of zeroed off-heap memory that ranks on this host map, so that large messages
    * take one copy and no system call. Any thread may use and close it. The end of the job closes it

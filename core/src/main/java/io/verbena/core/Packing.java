@@ -16,16 +16,40 @@ final class Packing {
   /** Copies all of {@code typed} to or from a position, and gives the position after it. */
   static long copy(
       Engine engine, String call, Span typed, Span packed, long position, boolean packs) {
-    Span from = packs ? typed : packed;
-    Span to = packs ? packed : typed;
+    copy(engine, call, typed, 0, packed, position, typed.bytes(), packs);
+    return position + typed.bytes();
+  }
+
+  /** Copies all of {@code packed} from or to the packed bytes of {@code typed} from a first one. */
+  static void copyPart(
+      Engine engine, String call, Span typed, long first, Span packed, boolean packs) {
+    if (first < 0 || packed.bytes() > typed.bytes() - first) {
+      throw new Fault(ErrorKind.COUNT, packed.bytes() + " bytes from there are not in " + typed)
+          .inCall(engine.rank, call + "(first=" + first + ")");
+    }
+    copy(engine, call, typed, first, packed, 0, packed.bytes(), packs);
+  }
+
+  private static void copy(
+      Engine engine,
+      String call,
+      Span typed,
+      long first,
+      Span packed,
+      long position,
+      long bytes,
+      boolean packs) {
     engine.lock.enter();
     try {
-      Fault objection = objection(engine, typed, packed, position, to);
+      Fault objection = objection(engine, typed, packed, position, bytes, packs ? packed : typed);
       if (objection != null) {
         throw objection.inCall(engine.rank, call + "(position=" + position + ")");
       }
-      copy(engine.pool, from, packs ? 0 : position, to, packs ? position : 0, typed.bytes());
-      return position + typed.bytes();
+      if (packs) {
+        copy(engine.pool, typed, first, packed, position, bytes);
+      } else {
+        copy(engine.pool, packed, position, typed, first, bytes);
+      }
     } finally {
       Reference.reachabilityFence(typed);
       Reference.reachabilityFence(packed);
@@ -34,16 +58,16 @@ final class Packing {
   }
 
   private static @Nullable Fault objection(
-      Engine engine, Span typed, Span packed, long position, Span target) {
+      Engine engine, Span typed, Span packed, long position, long bytes, Span target) {
     if (packed.datatype().elementMask() != Checks.UNTYPED) {
       return new Fault(
           ErrorKind.TYPE, "packed data must be BYTE or PACKED, not " + packed.datatype());
     }
-    if (position < 0 || typed.bytes() > packed.bytes() - position) {
+    if (position < 0 || bytes > packed.bytes() - position) {
       return new Fault(
           position < 0 ? ErrorKind.COUNT : ErrorKind.TRUNCATE,
           "%s take %d bytes, which do not fit at position %d of %d"
-              .formatted(typed, typed.bytes(), position, packed.bytes()));
+              .formatted(typed, bytes, position, packed.bytes()));
     }
     Fault objection = engine.downBecause != null ? engine.downBecause : Checks.writable(target);
     objection = objection != null ? objection : engine.lifetimes.objectionTo(typed);

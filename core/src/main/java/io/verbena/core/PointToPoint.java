@@ -300,4 +300,14 @@ abstract class PointToPoint implements Communicator {
   public long unpack(Span packed, long position, Span buffer) {
     return Packing.copy(engine, "unpack", buffer, packed, position, false);
   }
+
+  @Override
+  public void packPart(Span data, long first, Span packed) {
+    Packing.copyPart(engine, "packPart", data, first, packed, true);
+  }
+
+  @Override
+  public void unpackPart(Span packed, Span buffer, long first) {
+    Packing.copyPart(engine, "unpackPart", buffer, first, packed, false);
+  }
 }
