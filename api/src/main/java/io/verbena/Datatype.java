@@ -3,11 +3,13 @@ package io.verbena;
 import static java.lang.Math.multiplyExact;
 
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntToLongFunction;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one item of a buffer consists of: primitive elements at byte displacements, with the bounds
@@ -55,16 +57,21 @@ public final class Datatype {
 
   private final String name;
   private final TypeMap map;
+
+  /** What the same calls give where nothing is aligned, or null if that is no different. */
+  private final @Nullable TypeMap unpadded;
+
   private final long size;
   private final long extent;
   private final long trueLowerBound;
   private final long trueUpperBound;
   private final int elementMask;
 
-  private Datatype(String name, TypeMap map) {
+  private Datatype(String name, TypeMap map, @Nullable TypeMap unpadded) {
     checkDepth(Math.max(map.shape().outline().depth(), map.content().signature().depth()));
     this.name = name;
     this.map = map;
+    this.unpadded = unpadded;
     size = map.shape().size();
     extent = map.extent();
     trueLowerBound = map.trueLowerBound();
@@ -73,13 +80,17 @@ public final class Datatype {
   }
 
   private static Datatype predefined(String name, TypeMap map) {
-    return new Datatype(name, map.asPredefined(name));
+    return new Datatype(name, map.asPredefined(name), null);
   }
 
   private static Datatype pair(String name, Datatype first, Datatype second) {
-    long gap = Math.max(first.size, second.size);
-    return predefined(
-        name, new TypeMap.Joiner(2).add(0, 1, first.map).add(gap, 1, second.map).join());
+    TypeMap aligned = first.followedBy(second, Math.max(first.size, second.size));
+    TypeMap tight = first.followedBy(second, first.size).asPredefined(name).unaligned();
+    return new Datatype(name, aligned.asPredefined(name), first.size == second.size ? null : tight);
+  }
+
+  private TypeMap followedBy(Datatype next, long displacement) {
+    return new TypeMap.Joiner(2).add(0, 1, map).add(displacement, 1, next.map).join();
   }
 
   /** Blocks of different types: block {@code i} is {@code blockLengths[i]} of {@code types[i]}. */
@@ -89,13 +100,14 @@ public final class Datatype {
         Arrays.asList(types).subList(0, Math.min(types.length, MAX_LISTED_VALUES));
     return derive(
         name + list(listed.toString(), types.length) + ")",
-        () -> {
+        Arrays.stream(types).anyMatch(type -> type.unpadded != null),
+        tight -> {
           checkSameLength(blockLengths, byteDisplacements.length, "displacements");
           checkSameLength(blockLengths, types.length, "types");
           TypeMap.Joiner joiner = new TypeMap.Joiner(types.length);
           for (int block = 0; block < types.length; block++) {
             long length = blockLength(block, blockLengths[block]);
-            joiner.add(byteDisplacements[block], length, types[block].map);
+            joiner.add(byteDisplacements[block], length, types[block].map(tight));
           }
           return joiner.join();
         });
@@ -110,53 +122,53 @@ public final class Datatype {
       return LayoutTypes.primitive(value);
     }
     String name = layout.name().orElse("layout of " + layout.byteSize() + " bytes");
-    return derive("of(" + name + ")", () -> LayoutTypes.of(layout));
+    return derive("of(" + name + ")", false, _ -> LayoutTypes.of(layout));
   }
 
   /** Consecutive items. */
   public Datatype contiguous(long count) {
-    return derive(call("contiguous", count), () -> map.contiguous(count("count", count)));
+    return derive(call("contiguous", count), item -> item.contiguous(count("count", count)));
   }
 
   /** Blocks of consecutive items, whose starts are {@code stride} items apart. */
   public Datatype vector(long count, long blockLength, long stride) {
     return derive(
         call("vector", count, blockLength, stride),
-        () -> strided(count, blockLength, multiplyExact(stride, extent)));
+        item -> strided(item, count, blockLength, multiplyExact(stride, item.extent())));
   }
 
   /** As {@link #vector}, with the stride in bytes. */
   public Datatype byteVector(long count, long blockLength, long byteStride) {
     return derive(
         call("byteVector", count, blockLength, byteStride),
-        () -> strided(count, blockLength, byteStride));
+        item -> strided(item, count, blockLength, byteStride));
   }
 
   /** Blocks of consecutive items, each with a length and a displacement of its own. */
   public Datatype indexed(long[] blockLengths, long[] displacements) {
-    return varied("indexed", blockLengths, displacements, extent);
+    return varied("indexed", blockLengths, displacements, false);
   }
 
   /** As {@link #indexed}, with the displacements in bytes. */
   public Datatype byteIndexed(long[] blockLengths, long[] byteDisplacements) {
-    return varied("byteIndexed", blockLengths, byteDisplacements, 1);
+    return varied("byteIndexed", blockLengths, byteDisplacements, true);
   }
 
   /** As {@link #indexed}, with one length for all blocks. */
   public Datatype blockIndexed(long blockLength, long[] displacements) {
-    return uniform("blockIndexed", blockLength, displacements, extent);
+    return uniform("blockIndexed", blockLength, displacements, false);
   }
 
   /** As {@link #blockIndexed}, with the displacements in bytes. */
   public Datatype byteBlockIndexed(long blockLength, long[] byteDisplacements) {
-    return uniform("byteBlockIndexed", blockLength, byteDisplacements, 1);
+    return uniform("byteBlockIndexed", blockLength, byteDisplacements, true);
   }
 
   /** A box within a multidimensional array of this type. The extent is the whole array's. */
   public Datatype subarray(long[] sizes, long[] subsizes, long[] starts, ArrayOrder order) {
     return derive(
         call("subarray", list(sizes), list(subsizes), list(starts), order),
-        () -> ArrayTypes.subarray(map, sizes, subsizes, starts, order));
+        item -> ArrayTypes.subarray(item, sizes, subsizes, starts, order));
   }
 
   /**
@@ -168,12 +180,28 @@ public final class Datatype {
       int rank, long[] sizes, Distribution[] distributions, int[] grid, ArrayOrder order) {
     return derive(
         call("distributedArray", rank, list(sizes), "..."),
-        () -> ArrayTypes.distributed(map, rank, sizes, distributions, grid, order));
+        item -> ArrayTypes.distributed(item, rank, sizes, distributions, grid, order));
   }
 
   /** The same data with other bounds, in bytes, which set how far apart consecutive items lie. */
   public Datatype resized(long lowerBound, long extent) {
-    return derive(call("resized", lowerBound, extent), () -> map.resized(lowerBound, extent));
+    return derive(call("resized", lowerBound, extent), item -> item.resized(lowerBound, extent));
+  }
+
+  /**
+   * This type as the same calls would have made it if no element were aligned, which is how it lies
+   * in MPI's external32 representation. Displacements that were given in bytes stay as they are.
+   */
+  public Datatype unpadded() {
+    return unpadded == null ? this : new Datatype(name, unpadded, null);
+  }
+
+  /**
+   * Reverses the bytes of each element in a stretch of packed items, which starts at that packed
+   * byte of the items. An element that the stretch holds only a part of stays as it is.
+   */
+  public void reverseByteOrder(MemorySegment packed, long first) {
+    map.content().signature().reverse(packed, 0, count("first byte", first), packed.byteSize());
   }
 
   /** The bytes of data in one item, without gaps. */
@@ -275,46 +303,64 @@ public final class Datatype {
     }
   }
 
-  private TypeMap strided(long count, long blockLength, long byteStride) {
-    return map.contiguous(count("block length", blockLength))
+  private TypeMap map(boolean tight) {
+    return tight && unpadded != null ? unpadded : map;
+  }
+
+  private static TypeMap strided(TypeMap item, long count, long blockLength, long byteStride) {
+    return item.contiguous(count("block length", blockLength))
         .repeat(count("count", count), byteStride);
   }
 
-  private Datatype varied(String method, long[] blockLengths, long[] displacements, long unit) {
+  private Datatype varied(String method, long[] blockLengths, long[] displacements, boolean inBytes) {
     return derive(
         call(method, list(blockLengths), list(displacements)),
-        () -> {
+        item -> {
           checkSameLength(blockLengths, displacements.length, "displacements");
-          return blocks(block -> blockLength(block, blockLengths[block]), displacements, unit);
+          return blocks(item, block -> blockLength(block, blockLengths[block]), displacements, inBytes);
         });
   }
 
-  private Datatype uniform(String method, long blockLength, long[] displacements, long unit) {
+  private Datatype uniform(String method, long blockLength, long[] displacements, boolean inBytes) {
     return derive(
         call(method, blockLength, list(displacements)),
-        () -> {
+        item -> {
           long length = count("block length", blockLength);
-          return blocks(_ -> length, displacements, unit);
+          return blocks(item, _ -> length, displacements, inBytes);
         });
   }
 
-  private TypeMap blocks(IntToLongFunction lengths, long[] displacements, long unit) {
+  private static TypeMap blocks(
+      TypeMap item, IntToLongFunction lengths, long[] displacements, boolean inBytes) {
+    long unit = inBytes ? 1 : item.extent();
     TypeMap.Joiner joiner = new TypeMap.Joiner(displacements.length);
     for (int block = 0; block < displacements.length; block++) {
-      joiner.add(multiplyExact(displacements[block], unit), lengths.applyAsLong(block), map);
+      joiner.add(multiplyExact(displacements[block], unit), lengths.applyAsLong(block), item);
     }
     return joiner.join();
   }
 
-  /** Builds a type, and puts the expression that describes it in front of any refusal. */
-  private static Datatype derive(String expression, Supplier<TypeMap> builder) {
+  private Datatype derive(String expression, Function<TypeMap, TypeMap> fromItem) {
+    return derive(expression, unpadded != null, tight -> fromItem.apply(map(tight)));
+  }
+
+  /**
+   * Builds a type, and puts the expression that describes it in front of any refusal.
+   *
+   * @param padded whether a type that it is built from has padding
+   * @param builder is told whether to take those types without it
+   */
+  private static Datatype derive(
+      String expression, boolean padded, Function<Boolean, TypeMap> builder) {
     String name = expression;
     if (name.length() > MAX_NAME_LENGTH) {
       int kept = (MAX_NAME_LENGTH - 3) / 2;
       name = name.substring(0, kept) + "..." + name.substring(name.length() - kept);
     }
     try {
-      return new Datatype(name, builder.get());
+      TypeMap map = builder.apply(false);
+      TypeMap tight = (padded ? builder.apply(true) : map).unaligned();
+      return new Datatype(name, map, padded || tight.extent() != map.extent() ? tight : null);
     } catch (ArithmeticException overflow) {
       throw new MpiException(
           ErrorKind.TYPE, name + ": its size or bounds overflow a long", overflow);

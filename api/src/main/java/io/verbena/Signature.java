@@ -1,5 +1,8 @@
 package io.verbena;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 
@@ -81,6 +84,38 @@ final class Signature {
     int index = partAt(rest);
     long inPart = parts[index].elementsIn(rest - bytesBefore[index]);
     return inPart < 0 ? -1 : whole + elementsBefore[index] + inPart;
+  }
+
+  /** Reverses the whole elements among so many bytes of the stream, which lie at an offset. */
+  void reverse(MemorySegment packed, long offset, long first, long bytes) {
+    if (parts.length == 0) {
+      long skipped = Math.floorMod(-first, element.bytes());
+      reverse(packed, offset + skipped, (bytes - skipped) / element.bytes());
+      return;
+    }
+    long inPeriod = first % bytesBefore[parts.length];
+    int index = partAt(inPeriod);
+    long skipped = inPeriod - bytesBefore[index];
+    for (long done = 0; done < bytes; index = (index + 1) % parts.length) {
+      long piece = Math.min(bytes - done, bytesBefore[index + 1] - bytesBefore[index] - skipped);
+      parts[index].reverse(packed, offset + done, skipped, piece);
+      done += piece;
+      skipped = 0;
+    }
+  }
+
+  private void reverse(MemorySegment packed, long offset, long count) {
+    if (count > 0 && element.bytes() > 1) {
+      ValueLayout word =
+          switch (element.bytes()) {
+            case Short.BYTES -> ValueLayout.JAVA_SHORT_UNALIGNED;
+            case Integer.BYTES -> ValueLayout.JAVA_INT_UNALIGNED;
+            default -> ValueLayout.JAVA_LONG_UNALIGNED;
+          };
+      ValueLayout big = word.withOrder(ByteOrder.BIG_ENDIAN);
+      ValueLayout little = word.withOrder(ByteOrder.LITTLE_ENDIAN);
+      MemorySegment.copy(packed, big, offset, packed, little, offset, count);
+    }
   }
 
   private int partAt(long offset) {

@@ -61,6 +61,15 @@ record TypeMap(Shape shape, long origin, @Nullable Markers markers, Content cont
         new Content(content.signature, content.elementMask, content.alignment, name));
   }
 
+  /** The same data, with no rounding up of the extent. */
+  TypeMap unaligned() {
+    return new TypeMap(
+        shape,
+        origin,
+        markers,
+        new Content(content.signature, content.elementMask, 1, content.base));
+  }
+
   long trueLowerBound() {
     return addExact(origin, shape.outline().low());
   }
