@@ -233,7 +233,9 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** Fills a span of BYTE or PACKED with the data's packed bytes from that one on. */
   void packPart(Span data, long first, Span packed);
 
-  /** Puts all of a span of BYTE or PACKED in place of the buffer's packed bytes from that one on. */
+  /**
+   * Puts all of a span of BYTE or PACKED in place of the buffer's packed bytes from that one on.
+   */
   void unpackPart(Span packed, Span buffer, long first);
 
   /**

@@ -312,12 +312,14 @@ public final class Datatype {
         .repeat(count("count", count), byteStride);
   }
 
-  private Datatype varied(String method, long[] blockLengths, long[] displacements, boolean inBytes) {
+  private Datatype varied(
+      String method, long[] blockLengths, long[] displacements, boolean inBytes) {
     return derive(
         call(method, list(blockLengths), list(displacements)),
         item -> {
           checkSameLength(blockLengths, displacements.length, "displacements");
-          return blocks(item, block -> blockLength(block, blockLengths[block]), displacements, inBytes);
+          return blocks(
+              item, block -> blockLength(block, blockLengths[block]), displacements, inBytes);
         });
   }
 

@@ -41,7 +41,8 @@ final class Handle {
     shared = new SharedPointer(team);
   }
 
-  static Handle open(Communicator ranks, Path path, Set<FileMode> asked, Map<String, String> given) {
+  static Handle open(
+      Communicator ranks, Path path, Set<FileMode> asked, Map<String, String> given) {
     if (ranks.isInter()) {
       throw new MpiException(ErrorKind.COMMUNICATOR, "a file is opened by one group, not by two");
     }

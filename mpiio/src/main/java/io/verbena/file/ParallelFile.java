@@ -117,10 +117,13 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
 
   /** Collectively cuts the file off, or extends it with zeros. No pointer moves. */
   public void resize(long bytes) {
-    collectively("resize", () -> handle.changeSize("resize", bytes, () -> handle.store.resize(bytes)));
+    collectively(
+        "resize", () -> handle.changeSize("resize", bytes, () -> handle.store.resize(bytes)));
   }
 
-  /** Collectively reserves disk space for the first bytes, and extends the file if it is shorter. */
+  /**
+   * Collectively reserves disk space for the first bytes, and extends the file if it is shorter.
+   */
   public void preallocate(long bytes) {
     collectively(
         "preallocate",

@@ -2,8 +2,8 @@ package io.verbena.file;
 
 /**
  * Which window of the file each aggregator serves in each round. The file is cut into units that
- * are whole stripes, and they are dealt to the aggregators in turn, so no two share a stripe. A unit
- * that is larger than the buffer takes several rounds. Immutable.
+ * are whole stripes, and they are dealt to the aggregators in turn, so no two share a stripe. A
+ * unit that is larger than the buffer takes several rounds. Immutable.
  */
 final class Schedule {
   static final long NEVER = Long.MAX_VALUE;

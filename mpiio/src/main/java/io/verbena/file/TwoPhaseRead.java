@@ -7,9 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Reads each window while the one before is being dealt out. The transfer lies within the file.
- */
+/** Reads each window while the one before is being dealt out. The transfer lies within the file. */
 final class TwoPhaseRead extends TwoPhase {
   private final List<Request> sends = new ArrayList<>();
 
