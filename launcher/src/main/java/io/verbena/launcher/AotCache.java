@@ -4,6 +4,7 @@ import io.verbena.linux.Linux;
 import io.verbena.spi.Setting;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -16,10 +17,14 @@ import java.util.UUID;
 /**
  * The JDK's ahead-of-time cache of the classes that every rank needs. Ranks map it, so they start
  * sooner and share what each would otherwise build for itself. It is recorded on first use, for one
- * JDK, one processor and one build of Verbena.
+ * JDK, one processor and one build of Verbena. So is a second one, for the launcher.
  */
 final class AotCache {
   private static final String REHEARSAL = "io.verbena.core.Rehearsal";
+
+  /** Where {@code bin/verbena} looks for the launcher's own cache. */
+  private static final String LAUNCHER_CACHE = "io.verbena.launcherCache";
+
   private static final Duration KEPT_UNUSED = Duration.ofDays(2);
 
   /**
@@ -30,6 +35,10 @@ final class AotCache {
 
   /** Larger heaps have another layout of references. */
   private static final long LARGEST_HEAP_KIB = 30L << 20;
+
+  private interface Rehearsal {
+    RankCommand command(List<String> recording, List<Path> library, Path folder);
+  }
 
   private AotCache() {}
 
@@ -45,11 +54,17 @@ final class AotCache {
     }
     Path folder = CacheFolder.ofUser(System.getenv(), "aot");
     Path cache = folder.resolve(CacheFolder.nameFor(facts(plan.library())));
-    if (!Files.exists(cache) && CacheFolder.prepare(folder)) {
-      CacheFolder.deleteUnused(folder, KEPT_UNUSED);
-      record(cache, plan.library());
-    }
-    CacheFolder.markUsed(cache);
+    String own = System.getProperty(LAUNCHER_CACHE);
+    Thread beside =
+        Quietly.start(
+            "rehearsal",
+            () -> {
+              if (own != null) {
+                keep(Path.of(own), plan.library(), AotCache::rehearseLauncher);
+              }
+            });
+    keep(cache, plan.library(), AotCache::rehearseRank);
+    beside.join();
     return cache.toFile().length() == 0
         ? List.of()
         : List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off");
@@ -103,29 +118,49 @@ final class AotCache {
   }
 
   /** If it fails, an empty file stays in the cache's place, so that later jobs do not try again. */
-  private static void record(Path cache, List<Path> library)
+  private static void keep(Path cache, List<Path> library, Rehearsal rehearsal)
       throws IOException, InterruptedException {
-    Path draft = Files.createDirectory(cache.resolveSibling(UUID.randomUUID() + ".draft"));
+    CacheFolder.markUsed(cache);
+    Path folder = cache.toAbsolutePath().resolveSibling("");
+    if (Files.exists(cache) || !CacheFolder.prepare(folder)) {
+      return;
+    }
+    Path draft = Files.createDirectory(folder.resolve(UUID.randomUUID() + ".draft"));
     Path output = draft.resolve("cache");
     try {
-      List<String> options =
+      List<String> recording =
           List.of(
               "-XX:AOTCacheOutput=" + output.getFileName(),
               // The rehearsal's profile says nothing of the program's.
               "-XX:+UnlockDiagnosticVMOptions",
               "-XX:-AOTRecordTraining");
-      int exitCode =
-          Job.runUnseen(
-              new RankCommand(List.of(), false, "", options, library, REHEARSAL, Map.of(), draft));
+      int exitCode = Job.runUnseen(rehearsal.command(recording, library, draft));
       if (exitCode != 0 || !Files.exists(output)) {
         Files.write(output, new byte[0]);
       }
       // A signal is no reason to give up for good.
-      if (exitCode < 128) {
+      if (exitCode < Referee.SIGNALLED) {
         Files.move(output, cache, StandardCopyOption.ATOMIC_MOVE);
       }
     } finally {
       CacheFolder.delete(draft.toFile());
     }
+    CacheFolder.deleteUnused(folder, KEPT_UNUSED);
+  }
+
+  private static RankCommand rehearseRank(List<String> recording, List<Path> library, Path folder) {
+    return new RankCommand(List.of(), false, "", recording, library, REHEARSAL, Map.of(), folder);
+  }
+
+  /** A JVM like this one runs a job. */
+  private static RankCommand rehearseLauncher(
+      List<String> recording, List<Path> library, Path folder) {
+    List<String> words = new ArrayList<>(List.of(RankCommand.ownJava().toString()));
+    words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    words.addAll(recording);
+    words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    words.addAll(List.of("run", "-n", "1", "--host=localhost", "--aot-cache=off"));
+    words.addAll(List.of("-cp", ClassPath.format(library), REHEARSAL));
+    return new RankCommand(words, false, "", List.of(), List.of(), "", Map.of(), folder);
   }
 }
