@@ -36,8 +36,13 @@ record Installation(Path home) {
     return home.resolve("lib", "dialects", dialect.word() + ".jar");
   }
 
-  List<Path> benchJars() {
-    return List.of(home.resolve("bench", "verbena-bench.jar"), picocli());
+  List<Path> benchJars(Dialect dialect) {
+    List<Path> jars =
+        new ArrayList<>(List.of(home.resolve("bench", "verbena-bench.jar"), picocli()));
+    if (dialect != Dialect.NONE) {
+      jars.add(home.resolve("bench", "dialects", dialect.word() + ".jar"));
+    }
+    return jars;
   }
 
   private Path picocli() {

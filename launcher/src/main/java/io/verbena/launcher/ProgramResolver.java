@@ -16,6 +16,7 @@ final class ProgramResolver {
   private static final String BENCH_CLASS = "io.verbena.bench.Bench";
 
   private final Program program;
+  private final Dialect dialect;
   private final Installation installation;
   private final DialectCheck dialectCheck;
   private final List<Path> library;
@@ -24,6 +25,7 @@ final class ProgramResolver {
 
   private ProgramResolver(Program program, Dialect dialect, Installation installation) {
     this.program = program;
+    this.dialect = dialect;
     this.installation = installation;
     this.dialectCheck = new DialectCheck(installation, dialect);
     this.library = installation.rankJars(dialect);
@@ -57,7 +59,7 @@ final class ProgramResolver {
           case MODULE -> "--module=" + program.name();
           case INFO -> Info.class.getName();
           case BENCH -> {
-            programPath.addAll(0, installation.benchJars());
+            programPath.addAll(0, installation.benchJars(dialect));
             yield findClass(BENCH_CLASS);
           }
           case COMMAND -> {
