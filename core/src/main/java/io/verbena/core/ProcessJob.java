@@ -7,6 +7,7 @@ import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.ServiceLoader;
 import java.util.concurrent.locks.LockSupport;
 
@@ -35,9 +36,13 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
   private static ProcessManager connect(Settings settings) {
     for (ProcessManager.Provider provider :
         ServiceLoader.load(ProcessManager.Provider.class, ProcessJob.class.getClassLoader())) {
-      ProcessManager manager = provider.connect(settings);
-      if (manager != null) {
-        return manager;
+      try {
+        ProcessManager manager = provider.connect(settings);
+        if (manager != null) {
+          return manager;
+        }
+      } catch (UncheckedIOException e) {
+        throw new MpiException(ErrorKind.START, String.valueOf(e.getMessage()));
       }
     }
     return new Meeting(1, ProcessJob::exitAlone).managerOf(0);

@@ -114,7 +114,8 @@ final class ArgumentReader {
   }
 
   Dialect dialect() {
-    String word = word(Flag.API, Dialect.OPENMPI.word());
+    Dialect usual = command.equals("bench") ? Dialect.NONE : Dialect.OPENMPI;
+    String word = word(Flag.API, usual.word());
     for (Dialect dialect : Dialect.values()) {
       if (dialect.word().equals(word)) {
         return dialect;

@@ -15,13 +15,13 @@ import java.util.TreeMap;
  * Divides the CPUs among the ranks. All of them are dealt out, so a small job on a large host
  * leaves the scheduler room to keep it apart from other jobs.
  */
-final class CoreShares {
+public final class CoreShares {
   private static final String ALLOWED = "Cpus_allowed_list:";
 
   private CoreShares() {}
 
   /** One share a rank, empty where the rank is not to be bound. */
-  static List<BitSet> onThisHost(int ranks, String mode) {
+  public static List<BitSet> onThisHost(int ranks, String mode) {
     boolean fits = ranks <= Runtime.getRuntime().availableProcessors();
     if (Linux.isAvailable()
         && ranks > 1

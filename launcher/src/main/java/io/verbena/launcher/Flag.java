@@ -7,7 +7,7 @@ package io.verbena.launcher;
 enum Flag {
   RANKS("-n --np", "N", "The number of ranks. Default: one for each slot or core; 2 for bench."),
   CLASS_PATH("-cp -classpath --class-path", "PATH", "The class path. Verbena adds itself."),
-  API("--api", "openmpi|mpj|none", "Which package mpi the program imports. Default: openmpi."),
+  API("--api", "openmpi|mpj|none", "Which package mpi to use. Default: openmpi; none for bench."),
   HOST("-H --host", "LIST", "Hosts, as in a:8,b:8."),
   HOSTS("--hosts", "LIST", "The same, by Hydra's rules."),
   HOST_FILE("--hostfile", "FILE", "A file of hosts."),

@@ -22,6 +22,7 @@ public final class Fuzzer {
 
   private Fuzzer() {}
 
+  /** The cap on bytes must leave room for the classes that the first input loads. */
   public static void run(List<String> samples, List<String> pieces, long mostBytes, Target target) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     for (int batch = 0; batch < BATCHES; batch++) {

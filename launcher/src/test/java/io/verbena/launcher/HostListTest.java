@@ -172,7 +172,7 @@ class HostListTest {
     Fuzzer.run(
         List.of("2(x3),1", "12,1,1,1"),
         List.of("( ) x , 0 1 (x2) 999999999 -".split(" ")),
-        16 << 20,
+        32 << 20,
         counts -> {
           try {
             Map<String, String> variables =

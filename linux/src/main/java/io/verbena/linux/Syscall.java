@@ -18,7 +18,11 @@ import java.lang.invoke.MethodHandle;
  * call, once {@link Linux#isAvailable} has said so.
  */
 enum Syscall {
+  READ(0, 63),
+  WRITE(1, 64),
   CLOSE(3, 57),
+  IOCTL(16, 29),
+  GETSOCKOPT(55, 209),
   MMAP(9, 222),
   MUNMAP(11, 215),
   FTRUNCATE(77, 46),
