@@ -257,7 +257,7 @@ final class CoreWindow extends WindowAccesses {
       isClosing = true;
       if (!Unwinding.await(epochs.meeting, engine.waiting)) {
         // Peers may still use it, so it stays until the job ends.
-        throw Unwinding.GAVE_UP.inCall(engine.rank, "close()");
+        return;
       }
       // Peers have their data, but this rank's sends of it may not have heard so yet.
       engine.waiting.await(server::isIdle, Waiting.FOREVER);

@@ -18,6 +18,7 @@ final class Dispatcher implements Inbox {
 
   @Override
   public void onFrame(int source, long frame, int bytes) {
+    engine.moves++;
     long header = Memory.getLong(frame);
     if (Frames.kind(header) == Frames.EAGER) {
       onWhole(source, header, Arrival.NO_SEND, frame + Frames.HEADER, bytes - Frames.HEADER);
@@ -97,6 +98,7 @@ final class Dispatcher implements Inbox {
     switch (Frames.kind(header)) {
       case Frames.WITHDRAW -> onWithdraw(peer, header, (int) word(frame, 1));
       case Frames.WITHDRAWN -> sendOf(header).completeCancelled();
+      case Frames.ECHO -> engine.echo.onFrame(peer, word(frame, 1));
       case Frames.NUDGE -> {}
       case Frames.ASK -> engine.inquiries.onQuestion(peer, header, frame);
       case Frames.REPLY -> engine.inquiries.onAnswer(peer, header, frame);

@@ -16,6 +16,7 @@ import io.verbena.spi.Settings;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +78,8 @@ final class Engine {
   final Contexts contexts = new Contexts(this);
   final LocalReduction localReduction = new LocalReduction(this);
   final Boards boards = new Boards(this);
+  final Echo echo = new Echo(this);
+  final Vigil vigil;
   final UserFunctions userFunctions = new UserFunctions(this);
 
   /** Once set, every operation has completed and none can start. */
@@ -84,6 +87,9 @@ final class Engine {
 
   /** Counts what chores get done, so that waiters can tell progress from a stall. */
   int moved;
+
+  /** Changes with whatever may end a wait: frames, chores, and waits that begin or end. */
+  long moves;
 
   private final long chosenEagerLimit;
   private @Nullable Peer[] peers;
@@ -107,6 +113,7 @@ final class Engine {
     this.heap = heap;
     peers = new Peer[size];
     waiting = new Waiting(this);
+    vigil = new Vigil(this, settings);
     pool = new BufferPool(heap);
     unexpected = new Unexpected(this, settings.bytes(Setting.UNEXPECTED_LIMIT));
     bufferedSends = new BufferedSends(this, settings.bytes(Setting.BUFFER_LIMIT));
@@ -125,6 +132,11 @@ final class Engine {
   Peer peer(int peerRank) {
     Peer peer = peers[peerRank];
     return peer != null ? peer : connect(peerRank);
+  }
+
+  /** Null if this rank has had no dealings with it. */
+  @Nullable Peer peerIfLinked(int peerRank) {
+    return peers[peerRank];
   }
 
   private Peer connect(int peerRank) {
@@ -182,6 +194,10 @@ final class Engine {
   Matcher matcher(int context) {
     Matcher matcher = context < matchers.length ? matchers[context] : null;
     return matcher != null ? matcher : addMatcher(context);
+  }
+
+  List<Matcher> matchers() {
+    return Arrays.stream(matchers).filter(Objects::nonNull).toList();
   }
 
   private Matcher addMatcher(int context) {
@@ -299,6 +315,7 @@ final class Engine {
         peersWithBacklog.remove(peer);
       }
     }
+    moves += moved;
     hasChores =
         breakdown != null
             || !peersWithBacklog.isEmpty()

@@ -285,7 +285,8 @@ final class Epochs {
     List<Target> group = group("start()", ranks);
     enter(Mode.GROUP, false);
     for (Target target : group) {
-      engine.waiting.await(() -> engine.downBecause != null || target.posts > 0, Waiting.FOREVER);
+      Condition posted = () -> engine.downBecause != null || target.posts > 0;
+      engine.waiting.await(new Condition.Named("post() on", target.rank, posted), Waiting.FOREVER);
       engine.requireUp("start()");
       target.posts--;
       target.isNamed = true;
@@ -404,7 +405,7 @@ final class Epochs {
     @Override
     @Nullable Fault end() {
       if (!Unwinding.await(this, engine.waiting)) {
-        return Unwinding.GAVE_UP;
+        return null;
       }
       awaitedOrigins = -1;
       return engine.downBecause;

@@ -2,14 +2,12 @@ package io.verbena.core;
 
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
-import java.util.Set;
+import io.verbena.stalls.CallSite;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A cause of failure. It becomes an exception on the thread whose call reports it. */
 record Fault(ErrorKind kind, String cause, @Nullable Throwable origin) {
-  private static final Set<String> LIBRARY_PACKAGES =
-      Set.of("io.verbena", "io.verbena.core", "io.verbena.memreg");
-
   Fault(ErrorKind kind, String cause) {
     this(kind, cause, null);
   }
@@ -28,14 +26,6 @@ record Fault(ErrorKind kind, String cause, @Nullable Throwable origin) {
   }
 
   private static String callSite() {
-    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-        .walk(frames -> frames.filter(Fault::isInProgram).findFirst())
-        .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
-        .orElse("");
-  }
-
-  static boolean isInProgram(StackWalker.StackFrame frame) {
-    Class<?> type = frame.getDeclaringClass();
-    return type.getClassLoader() != null && !LIBRARY_PACKAGES.contains(type.getPackageName());
+    return CallSite.of(List.of(new Throwable().getStackTrace())).place();
   }
 }

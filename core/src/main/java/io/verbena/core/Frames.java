@@ -54,8 +54,11 @@ final class Frames {
 
   static final int REPLY = 15;
 
+  /** Asks for an answer of the same kind, or is one: number. See {@link Echo}. */
+  static final int ECHO = 16;
+
   /** This kind and the higher ones are for a window: see {@link WindowFrames}. */
-  static final int FIRST_OF_WINDOWS = 16;
+  static final int FIRST_OF_WINDOWS = 17;
 
   static final int HEADER = Long.BYTES;
 

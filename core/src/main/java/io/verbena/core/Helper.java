@@ -51,11 +51,13 @@ final class Helper implements Runnable {
     LockSupport.unpark(thread);
     engine.routes.wake();
     Threads.join(thread);
+    engine.vigil.stop();
   }
 
   @Override
   public void run() {
     engine.lock.allowBias();
+    engine.vigil.start();
     while (!stopped) {
       int polls = engine.pollsSoFar();
       if (!summoned) {

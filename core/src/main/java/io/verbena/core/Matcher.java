@@ -29,6 +29,9 @@ final class Matcher {
   /** Set if it matches a communicator's collectives. */
   @Nullable Context context;
 
+  /** Set if it matches a communicator's messages, for reports. */
+  @Nullable PointToPoint communicator;
+
   private final KeyedQueue<Receive> posted = new KeyedQueue<>();
   private int postedWildcards;
   private long nextOrder;

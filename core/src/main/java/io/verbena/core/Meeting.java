@@ -3,19 +3,24 @@ package io.verbena.core;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.spi.ProcessManager;
+import io.verbena.stalls.StallWatch;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Phaser;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The process manager of ranks that all live in this JVM. */
-final class Meeting {
+final class Meeting implements StallWatch.Job {
   private final int size;
   private final ObjIntConsumer<String> onAbort;
   private final Phaser barrier;
   private final Map<String, String> table = new ConcurrentHashMap<>();
+  private final StallWatch watch = new StallWatch(this);
+  private volatile Supplier<List<@Nullable String>> describer = List::of;
   private byte @Nullable [] secret;
 
   Meeting(int size, ObjIntConsumer<String> onAbort) {
@@ -27,6 +32,26 @@ final class Meeting {
   /** Makes every barrier throw. */
   void breakUp() {
     barrier.forceTermination();
+  }
+
+  /** Ranks that share their threads are described together, not each by its listener. */
+  void describeWith(Supplier<List<@Nullable String>> allRanks) {
+    describer = allRanks;
+  }
+
+  @Override
+  public List<@Nullable String> describeAll() {
+    return describer.get();
+  }
+
+  @Override
+  public void warn(String report) {
+    System.err.println("verbena: " + report);
+  }
+
+  @Override
+  public void end(String report) {
+    onAbort.accept("verbena: " + report, 1);
   }
 
   private synchronized byte[] secret() {
@@ -62,6 +87,19 @@ final class Meeting {
       @Override
       public @Nullable String get(int owner, String key) {
         return table.get(owner + "/" + key);
+      }
+
+      @Override
+      public void listen(Listener listener) {
+        if (size == 1) {
+          describeWith(() -> List.of(listener.describe()));
+        }
+      }
+
+      @Override
+      public boolean reportStall() {
+        watch.onStall();
+        return true;
       }
 
       @Override

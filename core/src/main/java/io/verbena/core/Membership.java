@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's life in a job: the order in which things are opened and closed. */
-final class Membership implements Job {
+final class Membership implements Job, ProcessManager.Listener {
   private static final Fault FINISHED = new Fault(ErrorKind.CLOSED, "the job has finished");
 
   final Engine engine;
@@ -26,6 +26,7 @@ final class Membership implements Job {
   private final CoreCommunicator world;
   private final AtomicBoolean finishing = new AtomicBoolean();
   private final AtomicBoolean freed = new AtomicBoolean();
+  private volatile boolean isUnwinding;
   private volatile @Nullable Outside outside;
   private volatile @Nullable CoreCommunicator parent;
 
@@ -43,6 +44,7 @@ final class Membership implements Job {
     world =
         CoreCommunicator.builtIn(
             "world", new Context(engine, Contexts.WORLD_MESSAGES), Roster.ofJob(engine));
+    job.listen(this);
   }
 
   void join() {
@@ -57,6 +59,14 @@ final class Membership implements Job {
       parent = joined;
     }
   }
+
+  @Override
+  public String describe() {
+    return engine.vigil.describe().toText();
+  }
+
+  @Override
+  public void onRankLost(int rank, String cause) {}
 
   @Override
   public Communicator world() {
@@ -129,7 +139,7 @@ final class Membership implements Job {
   }
 
   boolean isFinishing() {
-    return finishing.get();
+    return finishing.get() && !isUnwinding;
   }
 
   @Override
@@ -142,11 +152,20 @@ final class Membership implements Job {
       self.deleteAttributes();
     }
     world.deleteAttributes();
-    // Until all are here, the helper delivers what this rank still owes.
-    engine.helper.summon();
-    job.barrier();
+    Farewell farewell = new Farewell(engine);
+    if (farewell.begin()) {
+      leave(farewell);
+    } else {
+      // If nothing catches the exception, it ends the job. Otherwise this keeps the JVM until then.
+      isUnwinding = true;
+      Thread.ofPlatform().name("verbena-finish").daemon(false).start(() -> leave(farewell));
+    }
+  }
+
+  private void leave(Farewell farewell) {
+    farewell.await();
+    isUnwinding = false;
     engine.lock.enter();
-    engine.progress(Integer.MAX_VALUE);
     Fault mismatch = engine.downBecause == null ? engine.unreportedMismatch() : null;
     engine.lock.exit();
     Fault ofOffspring = leaveOtherJobs();

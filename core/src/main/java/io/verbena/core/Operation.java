@@ -203,6 +203,10 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
     return state == PENDING;
   }
 
+  final boolean hasFuture() {
+    return future != null;
+  }
+
   final boolean awaitsReport() {
     return state == DONE;
   }

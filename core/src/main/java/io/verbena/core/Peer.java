@@ -89,6 +89,10 @@ final class Peer extends Node {
     wholeLimit = Math.min(eagerLimit, eagerFragment);
   }
 
+  boolean isThrottled() {
+    return eagerLimit < 0;
+  }
+
   /** As {@link Transport#expose}, on the transport that reaches this peer. */
   long expose(long address, long bytes, @Nullable MemorySegment owner, Transport.Use use) {
     return route == null ? Transport.NO_KEY : route.transport().expose(address, bytes, owner, use);

@@ -47,6 +47,7 @@ abstract class PointToPoint implements Communicator {
     contexts = partners.contexts;
     peers = partners.peers;
     reachable = partners.size();
+    messages.communicator = this;
   }
 
   /** The exception for a failed call. Whoever throws it first lets it be handled. */

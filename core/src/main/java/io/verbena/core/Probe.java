@@ -61,6 +61,10 @@ final class Probe extends Operation {
     }
   }
 
+  int jobSource() {
+    return on.partners.jobRank(source);
+  }
+
   ClaimedMessage message() {
     return new ClaimedMessage(on, claimed, fill(new Status()));
   }

@@ -3,6 +3,8 @@ package io.verbena.core;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Request;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Waits and tests for many requests of one rank. Each method takes the lock. */
@@ -25,6 +27,14 @@ final class RequestSets {
         all &= request == null || ((Operation) request).watch(thread);
       }
       return all;
+    }
+
+    @Override
+    public List<Operation> operations() {
+      return Stream.of(requests)
+          .filter(request -> request instanceof Operation operation && operation.isPending())
+          .map(Operation.class::cast)
+          .toList();
     }
 
     @Override

@@ -253,6 +253,11 @@ final class Send extends Transfer implements Link.Completion {
     return finished;
   }
 
+  /** Whether it has told the receiver of its message, and has had no answer. */
+  boolean isUnmatched() {
+    return unmatched;
+  }
+
   @Override
   Peer partner() {
     return requireNonNull(peer);

@@ -1,23 +1,33 @@
 package io.verbena.core;
 
+import static java.util.stream.Collectors.toCollection;
+
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Program;
 import io.verbena.spi.Settings;
-import io.verbena.spi.Threads;
+import io.verbena.stalls.Bystander;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A whole job as threads of this JVM. */
 final class ThreadJob {
   private static final int MAX_RANKS = 4096;
+  private static final Duration TICK = Duration.ofMillis(500);
+  private static final int TICKS_AFTER_FAILURE = 20;
 
   private final Meeting meeting;
   private final List<Membership> members = new ArrayList<>();
+  private final List<Thread> threads = new ArrayList<>();
+  private final Thread caller = Thread.currentThread();
   private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
+  private volatile boolean hasStopped;
 
   private ThreadJob(int ranks) {
     meeting =
@@ -42,21 +52,21 @@ final class ThreadJob {
   }
 
   private void run(int ranks, Settings settings, Program program) {
-    List<Thread> threads = new ArrayList<>();
     try {
       for (int rank = 0; rank < ranks; rank++) {
         members.add(new Membership(meeting.managerOf(rank), settings));
       }
       for (Membership member : members) {
         String name = "rank-" + member.engine.rank;
-        threads.add(Thread.ofPlatform().name(name).daemon().start(() -> runRank(member, program)));
+        threads.add(
+            Thread.ofPlatform().name(name).daemon().unstarted(() -> runRank(member, program)));
       }
+      meeting.describeWith(this::describeAll);
+      threads.forEach(Thread::start);
     } catch (RuntimeException | Error e) {
       fail(e);
     }
-    for (Thread thread : threads) {
-      Threads.join(thread, () -> fail(new InterruptedException("the job was interrupted")));
-    }
+    awaitRanks();
     Throwable failure = firstFailure.get();
     if (failure == null) {
       return;
@@ -66,6 +76,28 @@ final class ThreadJob {
       case RuntimeException unchecked -> throw unchecked;
       case Error error -> throw error;
       default -> throw new MpiException(ErrorKind.PEER_LOST, "a rank failed: " + failure, failure);
+    }
+  }
+
+  /** After a failure, a rank that is stuck outside the library must not hide it. */
+  private void awaitRanks() {
+    boolean interrupted = false;
+    int ticksLeft = TICKS_AFTER_FAILURE;
+    for (Thread thread : threads) {
+      while (thread.isAlive() && ticksLeft > 0) {
+        try {
+          if (!thread.join(TICK) && hasStopped) {
+            thread.interrupt();
+            ticksLeft--;
+          }
+        } catch (InterruptedException e) {
+          interrupted = true;
+          fail(new InterruptedException("the job was interrupted"));
+        }
+      }
+    }
+    if (interrupted) {
+      caller.interrupt();
     }
   }
 
@@ -79,6 +111,26 @@ final class ThreadJob {
     }
   }
 
+  /** Nothing tells which rank another thread of the JVM works for, so rank 0 answers for all. */
+  private List<@Nullable String> describeAll() {
+    Map<Long, Bystander> others = new LinkedHashMap<>();
+    Bystander.all().forEach(thread -> others.put(thread.id(), thread));
+    others.remove(caller.threadId());
+    members.forEach(member -> others.keySet().removeAll(member.engine.vigil.waitingThreads()));
+    List<List<Bystander>> shares = new ArrayList<>();
+    for (Thread thread : threads) {
+      shares.add(
+          Stream.ofNullable(others.remove(thread.threadId()))
+              .collect(toCollection(ArrayList::new)));
+    }
+    shares.getFirst().addAll(others.values());
+    List<@Nullable String> states = new ArrayList<>();
+    for (Membership member : members) {
+      states.add(member.engine.vigil.describe(shares.get(member.engine.rank)).toText());
+    }
+    return states;
+  }
+
   private void fail(Throwable failure) {
     if (!firstFailure.compareAndSet(null, failure)) {
       return;
@@ -89,5 +141,6 @@ final class ThreadJob {
     members.forEach(member -> member.engine.shutDown(aborted));
     members.forEach(member -> member.engine.lock.exit());
     meeting.breakUp();
+    hasStopped = true;
   }
 }

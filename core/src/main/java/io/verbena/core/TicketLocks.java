@@ -15,8 +15,8 @@ final class TicketLocks {
   static final long EXCLUSIVE = 1;
   static final long SHARED = 1L << Integer.SIZE;
 
-  private static final long FIRST_PAUSE_NANOS = 1_000;
-  private static final long LONGEST_PAUSE_NANOS = 200_000;
+  private static final String QUERY = "lock";
+  private static final String AWAITED = "the lock of";
 
   private final Engine engine;
   private final Origin origin;
@@ -46,7 +46,12 @@ final class TicketLocks {
     long served = target.control + ControlBlock.SERVED;
     if (!isTurnOf(ticket, kind, Memory.getLongAcquire(served))) {
       engine.waiting.await(
-          () -> engine.downBecause != null || isTurnOf(ticket, kind, Memory.getLongAcquire(served)),
+          new Condition.Named(
+              AWAITED,
+              target.rank,
+              () ->
+                  engine.downBecause != null
+                      || isTurnOf(ticket, kind, Memory.getLongAcquire(served))),
           Waiting.FOREVER);
     }
   }
@@ -54,19 +59,21 @@ final class TicketLocks {
   private void acquireFromAfar(Target target, long kind) {
     long[] words = draw(target, kind);
     long ticket = words[0];
-    long served = words[1];
-    for (long pause = FIRST_PAUSE_NANOS;
-        engine.downBecause == null && !isTurnOf(ticket, kind, served);
-        pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
-      if (!engine.waiting.await(() -> engine.downBecause != null, pause)) {
-        served = draw(target, 0)[1];
-      }
+    if (!isTurnOf(ticket, kind, words[1])) {
+      engine.waiting.inquire(
+          new Condition.Named(
+              AWAITED, target.rank, () -> isTurnOf(ticket, kind, draw(target, 0)[1])));
     }
+  }
+
+  /** Whether it asks whose turn it is, which a rank may do forever and still be stalled. */
+  static boolean isQuery(Access access) {
+    return access.call.equals(QUERY);
   }
 
   /** Adds to the tickets, and gives what they and the served were, valid until the next access. */
   private long[] draw(Target target, long kind) {
-    Access access = origin.open("lock", target);
+    Access access = origin.open(QUERY, target);
     add(access, target, ControlBlock.TICKETS, kind);
     if (atomics.route != null) {
       add(access, target, ControlBlock.SERVED, 0);

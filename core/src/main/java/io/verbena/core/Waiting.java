@@ -1,5 +1,7 @@
 package io.verbena.core;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -18,11 +20,16 @@ final class Waiting {
   private static final long YIELD_NANOS = 4_000_000;
 
   private static final long CROWDED_YIELD_NANOS = 1_000_000;
-  private static final long VIRTUAL_SPIN_NANOS = 10_000;
+  private static final long BRIEF_SPIN_NANOS = 10_000;
   private static final long UNWATCHED_NANOS = 500_000;
+  private static final long FIRST_PAUSE_NANOS = 1_000;
+  private static final long LONGEST_PAUSE_NANOS = 200_000;
 
   private final Engine engine;
   private final EngineLock lock;
+  private final Fifo<Waiter> waiters = new Fifo<>();
+  private final Spares<Waiter> spares = new Spares<>();
+  private final List<Thread> inquirers = new ArrayList<>();
 
   /** Whether ranks outnumber cores, so that spinning only delays the peer. */
   private boolean crowded;
@@ -70,45 +77,122 @@ final class Waiting {
     }
     long start = System.nanoTime();
     long lastWork = start;
-    while (true) {
-      boolean worked = false;
-      for (int polls = crowded ? 1 : POLLS_PER_CLOCK; polls > 0; polls--) {
-        if (engine.progress(1) > 0) {
-          if (condition.isMet()) {
-            return true;
+    Waiter waiter = null;
+    try {
+      while (true) {
+        boolean worked = false;
+        for (int polls = crowded ? 1 : POLLS_PER_CLOCK; polls > 0; polls--) {
+          if (engine.progress(1) > 0) {
+            if (condition.isMet()) {
+              return true;
+            }
+            worked = true;
           }
-          worked = true;
+        }
+        long now = System.nanoTime();
+        if (now - start >= nanos) {
+          return condition.isMet();
+        }
+        lastWork = worked ? now : lastWork;
+        long idle = now - lastWork;
+        boolean parks = idle > parkAfter(condition);
+        if (parks || idle > (crowded ? 0 : SPIN_NANOS) || lock.isWanted()) {
+          // Only a thread that lets go of the lock can be seen to wait.
+          waiter = waiter != null ? waiter : enrol(condition, nanos);
+          rest(waiter, parks, nanos - (now - start));
+        }
+        if (condition.isMet()) {
+          return true;
         }
       }
-      long now = System.nanoTime();
-      if (now - start >= nanos) {
-        return condition.isMet();
-      }
-      lastWork = worked ? now : lastWork;
-      rest(condition, now - lastWork, nanos - (now - start));
-      if (condition.isMet()) {
-        return true;
+    } finally {
+      if (waiter != null) {
+        dismiss(waiter);
       }
     }
   }
 
-  private void rest(Condition condition, long idle, long timeLeft) {
-    long parkAfter = crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS;
-    if (idle > (Thread.currentThread().isVirtual() ? VIRTUAL_SPIN_NANOS : parkAfter)) {
-      park(condition, timeLeft);
-    } else if (idle > (crowded ? 0 : SPIN_NANOS) || lock.isWanted()) {
+  /**
+   * Waits for what only asking a peer reveals. To a report it is one wait, however often the
+   * condition asks and waits for an answer.
+   */
+  void inquire(Condition condition) {
+    Waiter waiter = enrol(condition, FOREVER);
+    inquirers.add(waiter.thread);
+    try {
+      for (long pause = FIRST_PAUSE_NANOS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
+        await(() -> engine.downBecause != null, pause);
+        long echo = engine.echo.number();
+        if (engine.downBecause != null || condition.isMet()) {
+          return;
+        }
+        waiter.lookedAt = echo;
+      }
+    } finally {
+      inquirers.remove(waiter.thread);
+      dismiss(waiter);
+    }
+  }
+
+  /** The threads that wait now, the longest first. */
+  List<Waiter> waiters() {
+    List<Waiter> all = new ArrayList<>();
+    for (Waiter waiter = waiters.first(); waiter != null; waiter = waiters.after(waiter)) {
+      all.add(waiter);
+    }
+    return all;
+  }
+
+  private Waiter enrol(Condition condition, long nanos) {
+    Waiter waiter = spares.take();
+    waiter = waiter != null ? waiter : new Waiter();
+    waiter.thread = Thread.currentThread();
+    waiter.condition = condition;
+    waiter.nanos = nanos;
+    waiter.isWatched = false;
+    if (!inquirers.contains(waiter.thread)) {
+      waiters.add(waiter);
+      engine.moves++;
+    }
+    return waiter;
+  }
+
+  private void dismiss(Waiter waiter) {
+    if (waiter.fifo != null) {
+      waiters.remove(waiter);
+      engine.moves++;
+    }
+    waiter.thread = engine.helper.thread;
+    waiter.condition = Waiter.NOTHING;
+    spares.give(waiter);
+  }
+
+  private long parkAfter(Condition condition) {
+    if (Thread.currentThread().isVirtual() || condition instanceof Farewell) {
+      return BRIEF_SPIN_NANOS;
+    }
+    return crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS;
+  }
+
+  private void rest(Waiter waiter, boolean parks, long timeLeft) {
+    if (parks) {
+      park(waiter, timeLeft);
+    } else {
       lock.exit();
       Thread.yield();
       lock.enter();
     }
   }
 
-  private void park(Condition condition, long timeLeft) {
+  private void park(Waiter waiter, long timeLeft) {
+    Condition condition = waiter.condition;
     if (condition.isMet()) {
       return;
     }
-    Thread thread = Thread.currentThread();
-    long nanos = condition.watch(thread) ? timeLeft : Math.min(timeLeft, UNWATCHED_NANOS);
+    Thread thread = waiter.thread;
+    waiter.lookedAt = engine.echo.number();
+    waiter.isWatched = condition.watch(thread);
+    long nanos = waiter.isWatched ? timeLeft : Math.min(timeLeft, UNWATCHED_NANOS);
     nanos = Math.min(nanos, engine.inquiries.sweep());
     engine.helper.summon();
     lock.exit();

@@ -184,6 +184,7 @@ final class WindowServer implements Operation.Owner {
       refuse(peer);
       return;
     }
+    engine.moves -= delta == 0 ? 1 : 0;
     long previous = Memory.getAndAddLong(control + word, delta);
     long answer = WindowFrames.openAnswer(peer, answerId, 2 * Long.BYTES);
     Memory.putLong(answer, previous);

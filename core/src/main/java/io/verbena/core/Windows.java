@@ -78,8 +78,9 @@ final class Windows {
   void onFrame(Peer peer, long header, long frame, int bytes) {
     int kind = Frames.kind(header);
     if (kind == WindowFrames.ANSWER) {
-      ((Access) engine.inFlight.get(Frames.id(header)))
-          .onAnswer(frame + Frames.HEADER, bytes - Frames.HEADER);
+      Access asker = (Access) engine.inFlight.get(Frames.id(header));
+      engine.moves -= TicketLocks.isQuery(asker) ? 1 : 0;
+      asker.onAnswer(frame + Frames.HEADER, bytes - Frames.HEADER);
       return;
     }
     CoreWindow window = open.get(Frames.id(header));

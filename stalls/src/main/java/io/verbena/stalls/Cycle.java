@@ -14,6 +14,11 @@ final class Cycle {
 
   /** Ranks that each wait for the next, and the last for the first. Empty if there are none. */
   static List<Integer> find(List<RankState> ranks) {
+    List<Integer> unfinished =
+        IntStream.range(0, ranks.size())
+            .filter(rank -> !ranks.get(rank).is(RankState.Flag.FINISHING))
+            .boxed()
+            .toList();
     BitSet seen = new BitSet();
     BitSet onPath = new BitSet();
     List<Integer> path = new ArrayList<>();
@@ -36,9 +41,14 @@ final class Cycle {
         seen.set(next);
         onPath.set(next);
         path.add(next);
-        choices.push(
-            ranks.get(next).waits().stream().flatMap(w -> w.awaited().stream()).iterator());
+        choices.push(awaitedBy(ranks.get(next), unfinished));
       }
     }
+  }
+
+  private static Iterator<Integer> awaitedBy(RankState rank, List<Integer> unfinished) {
+    return rank.is(RankState.Flag.FINISHING) && !rank.waits().isEmpty()
+        ? unfinished.iterator()
+        : rank.waits().stream().flatMap(wait -> wait.awaited().stream()).iterator();
   }
 }

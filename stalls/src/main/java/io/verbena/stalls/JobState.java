@@ -1,13 +1,16 @@
 package io.verbena.stalls;
 
+import io.verbena.stalls.RankState.Flag;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One round of answers, by rank. */
 record JobState(List<RankState> ranks) {
-  static final RankState ENDED = new RankState(0, true, true, List.of(), List.of(), List.of());
+  static final RankState ENDED =
+      new RankState(0, 0, Set.of(Flag.values()), List.of(), List.of(), List.of());
 
   private static final RankState SILENT =
       RankState.busy("no answer: not yet in init(), stopped, or collecting garbage");
@@ -23,13 +26,13 @@ record JobState(List<RankState> ranks) {
     return new JobState(ranks);
   }
 
+  /** Ranks that have all come to the end are about to be let go. */
   boolean isStalled() {
-    return ranks.stream().allMatch(RankState::stalled)
-        && ranks.stream().anyMatch(rank -> !rank.waits().isEmpty());
+    return all(Flag.STALLED) && !all(Flag.FINISHING);
   }
 
-  boolean areLinksClear() {
-    return ranks.stream().allMatch(RankState::linksClear);
+  private boolean all(Flag flag) {
+    return ranks.stream().allMatch(rank -> rank.is(flag));
   }
 
   boolean hasHope() {
@@ -37,7 +40,11 @@ record JobState(List<RankState> ranks) {
   }
 
   boolean isUnmovedSince(JobState earlier) {
-    return agree(earlier, RankState::stamp);
+    return agree(earlier, RankState::moves);
+  }
+
+  boolean haveThreadsRunSince(JobState earlier) {
+    return !agree(earlier, RankState::pauses);
   }
 
   boolean waitsAsIn(JobState earlier) {

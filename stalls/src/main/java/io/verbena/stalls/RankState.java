@@ -1,29 +1,45 @@
 package io.verbena.stalls;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What one rank is doing, which travels as lines of tab-separated fields. Immutable, so any thread
  * may call.
  *
- * @param stamp changes whenever the rank moves
- * @param stalled whether it has waited, and not moved, for as long as its settings allow
- * @param linksClear whether all that it has sent is known to have arrived
- * @param waits one for each of its threads that waits in the library
+ * @param moves changes whenever the rank's communication moves
+ * @param pauses changes whenever one of its other threads has run
+ * @param waits one for each of its threads that waits
  * @param hopes whatever may end those waits besides the other ranks of the job
- * @param unmatched messages that it holds or offers, and that no receive has taken
+ * @param unmatched messages and requests that have not found their other end
  */
 public record RankState(
-    long stamp,
-    boolean stalled,
-    boolean linksClear,
+    long moves,
+    long pauses,
+    Set<Flag> flags,
     List<Wait> waits,
     List<String> hopes,
     List<String> unmatched) {
+
+  private static final int MOST_CHARACTERS = 500;
+
+  /** Any thread may call. */
+  public enum Flag {
+    /** It waits, and has not moved for as long as its settings allow. */
+    STALLED,
+    /**
+     * A check that began at an earlier description has ended: all that the rank had sent has
+     * arrived, and every wait has since been looked at again. The next check begins now.
+     */
+    CHECKED,
+    /** It waits for all others to finish too. */
+    FINISHING
+  }
 
   /**
    * One thread's wait.
@@ -35,12 +51,17 @@ public record RankState(
 
   /** A rank that waits for nothing, for that reason. */
   public static RankState busy(String activity) {
-    return new RankState(0, false, false, List.of(), List.of(activity), List.of());
+    return new RankState(0, 0, Set.of(), List.of(), List.of(activity), List.of());
+  }
+
+  public boolean is(Flag flag) {
+    return flags.contains(flag);
   }
 
   public String toText() {
     List<String> lines = new ArrayList<>();
-    lines.add(stamp + "\t" + stalled + "\t" + linksClear);
+    lines.add(moves + "\t" + pauses);
+    flags.forEach(flag -> lines.add("flag\t" + flag));
     for (Wait wait : waits) {
       String awaited = wait.awaited().stream().map(String::valueOf).collect(joining(","));
       lines.add("wait\t" + field(wait.call()) + "\t" + awaited);
@@ -52,7 +73,8 @@ public record RankState(
 
   /** Names of threads and communicators are the program's, and may hold anything. */
   private static String field(String text) {
-    return text.replaceAll("\\p{Cntrl}|\\R", " ");
+    String plain = text.replaceAll("\\p{Cntrl}|\\R", " ");
+    return plain.length() > MOST_CHARACTERS ? plain.substring(0, MOST_CHARACTERS) + "..." : plain;
   }
 
   /** The inverse of {@link #toText}. */
@@ -61,8 +83,8 @@ public record RankState(
     String[] head = lines.getFirst();
     return new RankState(
         Long.parseLong(head[0]),
-        Boolean.parseBoolean(head[1]),
-        Boolean.parseBoolean(head[2]),
+        Long.parseLong(head[1]),
+        select(lines, "flag").stream().map(line -> Flag.valueOf(line[1])).collect(toSet()),
         select(lines, "wait").stream().map(line -> new Wait(line[1], ranks(line[2]))).toList(),
         select(lines, "hope").stream().map(line -> line[1]).toList(),
         select(lines, "unmatched").stream().map(line -> line[1]).toList());

@@ -52,7 +52,7 @@ public final class Report {
     if (!cycle.isEmpty()) {
       lines.add("cycle: " + describeCycle(cycle));
     }
-    addSection(lines, "unmatched messages:", grouped(ranks, RankState::unmatched));
+    addSection(lines, "unmatched:", grouped(ranks, RankState::unmatched));
     addSection(
         lines,
         "what may yet wake a rank:",
@@ -128,7 +128,7 @@ public final class Report {
   }
 
   /** Such as "ranks 0-3, 7". */
-  public static String ranks(List<Integer> ranks) {
+  static String ranks(List<Integer> ranks) {
     List<Integer> sorted = ranks.stream().distinct().sorted().toList();
     List<String> runs = new ArrayList<>();
     for (int start = 0, end = 0; start < sorted.size(); start = ++end) {

@@ -1,31 +1,37 @@
 package io.verbena.stalls;
 
+import io.verbena.stalls.RankState.Flag;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Looks at all ranks of a job when one has waited long, and tells a deadlock from patience. Any
  * thread may call.
  *
- * <p>Ranks answer at different moments, so one round proves nothing. If two rounds find every rank
- * waiting with the same stamp, they all waited at once between the two. If the first also found all
- * links clear, nothing was on its way then, and so only a hope can ever end a wait.
+ * <p>Ranks answer at different moments, so one round proves nothing. But while rounds find every
+ * rank unmoved, all are waiting at once. Within that time each rank must begin and end a {@link
+ * Flag#CHECKED check}, and one more round must show that what the checks have flushed woke nobody.
+ * Then nothing is on its way, and only a hope can ever end a wait.
  */
 public final class StallWatch {
   /** Stands for the description of a rank that has exited or died. */
   public static final String ENDED = "ended";
 
-  private static final long ROUND_NANOS = 100_000_000;
+  private static final long ROUND_NANOS = 200_000_000;
 
-  /** Rounds to wait for the links to clear. On a slower one, a later look finds them so. */
-  private static final int ROUNDS = 10;
+  /** The first check that ends may have begun before the last rank came to rest. */
+  private static final int CHECKS = 2;
+
+  /** After so many a link is too slow to be sure of. */
+  private static final int MOST_ROUNDS = 25;
 
   /** Bounds what a job pays in which many ranks rightly wait for one. */
-  private static final long REST_NANOS = 500_000_000;
+  private static final long REST_NANOS = 1_000_000_000;
 
-  /** The watch's way to the ranks and to the user. It makes one call at a time. */
+  /** The watch's way to the ranks and to the user. No two descriptions are asked for at once. */
   public interface Job {
     /** A fresh {@link RankState#toText} by rank, {@link #ENDED}, or null if none came in time. */
     List<@Nullable String> describeAll();
@@ -38,7 +44,7 @@ public final class StallWatch {
   }
 
   private final Job job;
-  private final AtomicBoolean looking = new AtomicBoolean();
+  private final AtomicInteger calls = new AtomicInteger();
   private @Nullable JobState reported;
 
   public StallWatch(Job job) {
@@ -47,51 +53,56 @@ public final class StallWatch {
 
   /** A rank has waited long, and will say so again. Returns at once. */
   public void onStall() {
-    if (!looking.getAndSet(true)) {
-      Thread.ofPlatform().name("verbena-stalls").daemon().start(this::lookAndRest);
+    if (calls.getAndIncrement() == 0) {
+      Thread.ofPlatform().name("verbena-stalls").daemon().start(this::lookWhileCalled);
     }
   }
 
   /** What every rank is doing now, stalled or not. */
-  public synchronized String report() {
+  public String report() {
     return Report.ofMoment(round());
   }
 
-  private void lookAndRest() {
-    try {
-      look();
+  private void lookWhileCalled() {
+    for (int heard = calls.get(); heard > 0 && !look(); heard = calls.addAndGet(-heard)) {
       LockSupport.parkNanos(REST_NANOS);
-    } finally {
-      looking.set(false);
     }
   }
 
-  synchronized void look() {
-    JobState earlier = round();
-    for (int rounds = 1; earlier.isStalled() && rounds < ROUNDS; rounds++) {
+  /** Tells whether it has ended the job. */
+  boolean look() {
+    JobState first = round();
+    if (!first.isStalled()) {
+      return false;
+    }
+    JobState latest = first;
+    boolean hopeless = !first.hasHope();
+    int[] checks = new int[first.ranks().size()];
+    boolean checked = false;
+    for (int rounds = 1; !checked && rounds < MOST_ROUNDS; rounds++) {
+      checked = IntStream.of(checks).allMatch(count -> count >= CHECKS);
       LockSupport.parkNanos(ROUND_NANOS);
-      JobState later = round();
-      if (!later.isStalled() || !later.isUnmovedSince(earlier)) {
-        return;
+      latest = round();
+      hopeless &= !latest.hasHope();
+      if (!latest.isStalled()
+          || !latest.isUnmovedSince(first)
+          || (hopeless && latest.haveThreadsRunSince(first))) {
+        return false;
       }
-      if (earlier.areLinksClear()) {
-        conclude(later, !earlier.hasHope() && !later.hasHope());
-        return;
+      for (int rank = 0; rank < checks.length; rank++) {
+        checks[rank] += latest.ranks().get(rank).is(Flag.CHECKED) ? 1 : 0;
       }
-      earlier = later;
     }
+    if (checked && hopeless) {
+      job.end(Report.ofDeadlock(latest));
+    } else if (reported == null || !latest.waitsAsIn(reported)) {
+      reported = latest;
+      job.warn(Report.ofStall(latest));
+    }
+    return checked && hopeless;
   }
 
-  private void conclude(JobState state, boolean certain) {
-    if (certain) {
-      job.end(Report.ofDeadlock(state));
-    } else if (reported == null || !state.waitsAsIn(reported)) {
-      reported = state;
-      job.warn(Report.ofStall(state));
-    }
-  }
-
-  private JobState round() {
+  private synchronized JobState round() {
     return JobState.parse(job.describeAll());
   }
 }
