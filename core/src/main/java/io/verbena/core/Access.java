@@ -253,6 +253,11 @@ final class Access extends Operation
     }
   }
 
+  /** How many more bytes its answers may hold. */
+  long roomForAnswers() {
+    return (result != null ? bytes : words.length * (long) Long.BYTES) - received;
+  }
+
   void onAnswer(long payload, int length) {
     write(received, payload, length);
     received += length;

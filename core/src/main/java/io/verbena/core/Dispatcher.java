@@ -20,7 +20,7 @@ final class Dispatcher implements Inbox {
   public void onFrame(int source, long frame, int bytes) {
     engine.moves++;
     long header = Memory.getLong(frame);
-    if (Frames.kind(header) == Frames.EAGER) {
+    if (Frames.kind(header) == Frames.EAGER && bytes >= Frames.HEADER) {
       onWhole(source, header, Arrival.NO_SEND, frame + Frames.HEADER, bytes - Frames.HEADER);
     } else {
       onOtherFrame(engine.peer(source), header, frame, bytes);
@@ -65,6 +65,10 @@ final class Dispatcher implements Inbox {
   }
 
   private void onOtherFrame(Peer peer, long header, long frame, int bytes) {
+    if (!FrameCheck.admits(engine.inFlight, peer, header, frame, bytes)) {
+      refuse(peer, header, bytes);
+      return;
+    }
     long payload = frame + Frames.FRAGMENT_PAYLOAD;
     int fragmentBytes = bytes - Frames.FRAGMENT_PAYLOAD;
     long first = word(frame, 1);
@@ -106,6 +110,12 @@ final class Dispatcher implements Inbox {
       case Frames.RESUME -> peer.setThrottled(false);
       default -> onPeerLost(peer.rank, "it sent a frame of unknown kind " + Frames.kind(header));
     }
+  }
+
+  private void refuse(Peer peer, long header, int bytes) {
+    onPeerLost(
+        peer.rank,
+        "it sent a malformed frame of kind " + Frames.kind(header) + " and " + bytes + " bytes");
   }
 
   private void onFirstFragment(Peer peer, long header, long length) {

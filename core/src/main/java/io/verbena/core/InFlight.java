@@ -60,7 +60,7 @@ final class InFlight {
   }
 
   @Nullable Operation find(int id) {
-    return operations[id];
+    return id >= 0 && id < operations.length ? operations[id] : null;
   }
 
   List<Operation> snapshot() {

@@ -121,6 +121,7 @@ final class Send extends Transfer implements Link.Completion {
       return;
     }
     position = 0;
+    end = 0;
     unsettled = bytes;
     peer = engine.peer(destination);
     peer.submit(this);
@@ -233,8 +234,15 @@ final class Send extends Transfer implements Link.Completion {
 
   @Override
   public void onCopied() {
-    requireNonNull(peer).tell(Frames.header(Frames.PLACED, receiveId), end - position);
-    settle(end - position);
+    long placed = owed();
+    position = end;
+    requireNonNull(peer).tell(Frames.header(Frames.PLACED, receiveId), placed);
+    settle(placed);
+  }
+
+  /** How much of the requested range is still to be delivered. */
+  long owed() {
+    return end - position;
   }
 
   /** Writes more of the requested range. Gives true once all of it is out. */

@@ -66,7 +66,9 @@ final class WindowServer implements Operation.Owner {
       case WindowFrames.PUT -> payloadBytes == bytes;
       case WindowFrames.GET -> answerId != 0;
       case WindowFrames.SWAP -> bytes <= Long.BYTES && payloadBytes == 2 * Long.BYTES;
-      default -> payloadBytes == bytes || WindowFrames.op(header) == Op.NO_OP;
+      default ->
+          (int) bytes % (int) WindowFrames.base(header).size() == 0
+              && (payloadBytes == bytes || WindowFrames.op(header) == Op.NO_OP);
     };
   }
 

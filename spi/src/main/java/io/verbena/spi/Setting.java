@@ -116,7 +116,8 @@ public enum Setting {
     return choices;
   }
 
-  long maximum() {
+  /** The largest size or number that it takes. */
+  public long maximum() {
     return maximum;
   }
 
