@@ -52,11 +52,11 @@ public final class Blocks {
   }
 
   public static Blocks of(Span whole, int[] counts) {
-    return of(whole, widen(counts));
+    return of(whole, widen(counts, counts.length));
   }
 
   public static Blocks of(Span whole, int[] counts, int[] displacements) {
-    return of(whole, widen(counts), widen(displacements));
+    return of(whole, widen(counts, counts.length), widen(displacements, displacements.length));
   }
 
   /** Blocks that each have their own storage and datatype, as in MPI's "w" forms. */
@@ -64,6 +64,23 @@ public final class Blocks {
     Span[] separate = List.copyOf(blocks).toArray(new Span[0]);
     long[] counts = Arrays.stream(separate).mapToLong(Span::count).toArray();
     return new Blocks(Span.empty(), separate, false, counts, new long[counts.length]);
+  }
+
+  /**
+   * One block for each datatype, in a storage that is read as by {@link Span#ofStorage}. The arrays
+   * may be longer than that.
+   */
+  public static Blocks ofStorage(
+      @Nullable Object storage, int[] counts, int[] byteDisplacements, List<Datatype> datatypes) {
+    Span[] spans = new Span[datatypes.size()];
+    checkLength(counts, spans.length, ErrorKind.COUNT, "counts");
+    checkLength(byteDisplacements, spans.length, ErrorKind.ARGUMENT, "displacements");
+    for (int block = 0; block < spans.length; block++) {
+      spans[block] =
+          Storages.spanOf(
+              storage, 0, byteDisplacements[block], datatypes.get(block), counts[block]);
+    }
+    return of(List.of(spans));
   }
 
   /** The whole span in so many blocks. The first ones get an item more if it does not divide. */
@@ -86,8 +103,33 @@ public final class Blocks {
     return new Blocks(room, null, true, new long[0], new long[0]);
   }
 
-  private static long[] widen(int[] values) {
-    return Arrays.stream(values).asLongStream().toArray();
+  static long[] widen(int[] values, int length) {
+    long[] wide = new long[length];
+    for (int index = 0; index < length; index++) {
+      wide[index] = values[index];
+    }
+    return wide;
+  }
+
+  static void checkLength(int @Nullable [] values, int blocks, ErrorKind kind, String what) {
+    if (values == null ? blocks > 0 : values.length < blocks) {
+      throw new MpiException(
+          kind,
+          "it needs %d %s, but has %s"
+              .formatted(blocks, what, values == null ? "null" : values.length));
+    }
+  }
+
+  /** Whether it is cut like that. With no displacements, the blocks lie back to back. */
+  boolean has(int blocks, int[] lengths, int @Nullable [] starts) {
+    boolean same = blocks == counts.length;
+    long next = 0;
+    for (int block = 0; same && block < blocks; next += lengths[block++]) {
+      same =
+          counts[block] == lengths[block]
+              && displacements[block] == (starts == null ? next : starts[block]);
+    }
+    return same;
   }
 
   private void check() {

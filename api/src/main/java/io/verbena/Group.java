@@ -40,6 +40,11 @@ public final class Group {
     return new Group(members.clone(), viewer);
   }
 
+  /** The group of no ranks, which is the same in every job. */
+  public static Group empty() {
+    return new Group(new int[0], Communicator.UNDEFINED);
+  }
+
   public int size() {
     return members.length;
   }
@@ -111,6 +116,10 @@ public final class Group {
 
   /** This group's members, then the other's that are new. */
   public Group union(Group other) {
+    if (members.length == 0) {
+      // It may not know which rank is looking.
+      return other;
+    }
     return of(
         IntStream.concat(Arrays.stream(members), Arrays.stream(other.difference(this).members)));
   }

@@ -1,6 +1,7 @@
 package io.verbena;
 
 import io.verbena.provider.MpiProvider;
+import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.ServiceLoader;
 
@@ -39,6 +40,15 @@ public final class Mpi {
    */
   public static void runInThreads(int ranks, Map<String, String> settings, Program program) {
     PROVIDER.runInThreads(ranks, settings, program);
+  }
+
+  /**
+   * Zeroed off-heap memory that is as fast in messages and windows as an {@linkplain
+   * Communicator#openArena arena's}, and so are its slices and buffers. It is freed when they are
+   * all unreachable, and may be allocated and used before, during and after the job.
+   */
+  public static MemorySegment allocate(long bytes) {
+    return PROVIDER.allocate(bytes);
   }
 
   static MpiProvider provider() {

@@ -2,6 +2,7 @@ package io.verbena;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,23 @@ import org.jspecify.annotations.Nullable;
  * use a span, within the rules of its storage.
  */
 public final class Span {
+  /** The refusal of items that do not lie within their storage. */
+  public static final class OutOfBounds extends MpiException {
+    private static final long serialVersionUID = 1;
+
+    private final boolean inArray;
+
+    OutOfBounds(String message, boolean inArray) {
+      super(ErrorKind.BUFFER, message);
+      this.inArray = inArray;
+    }
+
+    /** Whether {@link #ofStorage} was given an array, or a buffer that wraps one. */
+    public boolean isInArray() {
+      return inArray;
+    }
+  }
+
   private static final Span EMPTY = of(new byte[0]);
 
   private final Object storage;
@@ -195,7 +213,7 @@ public final class Span {
     Object array = segment.heapBase().orElse(null);
     long inArray = segment.address() + offset;
     long grain = inArray | (shape == null ? count * datatype.size() : shape.outline().grain());
-    return array != null && grain % Storages.elementBytes(array) == 0
+    return array != null && grain % Storages.elementOf(array).size() == 0
         ? new Span(array, inArray, datatype, count, shape)
         : new Span(segment, offset, datatype, count, shape);
   }
@@ -220,10 +238,32 @@ public final class Span {
    */
   public static Span of(Buffer buffer, Datatype datatype, long count) {
     Datatype element = Storages.elementOf(buffer);
-    SpanChecks.checkElements(buffer, element, datatype, count);
+    SpanChecks.checkElements(buffer, element, datatype, count, 0);
     SpanChecks.checkByteOrder(Storages.orderOf(buffer), datatype);
     SpanChecks.checkBounds(buffer.remaining(), element, 0, datatype, count);
     return of(Storages.segmentOf(buffer), 0, datatype, count);
+  }
+
+  /**
+   * {@code count} items in an array of primitives or an NIO buffer, as MPI's C calls take them. The
+   * offset counts elements from index 0: position, limit and byte order are ignored. Beside its own
+   * element, storage of any kind but {@code boolean[]} may hold bytes, or a mixture of elements.
+   *
+   * @param storage not looked at if the items have no data, and then it may be null
+   */
+  public static Span ofStorage(
+      @Nullable Object storage, long offset, Datatype datatype, long count) {
+    return Storages.spanOf(storage, offset, 0, datatype, count);
+  }
+
+  /** The primitive that an array or an NIO buffer is made of. */
+  public static Datatype elementOf(Object storage) {
+    return Storages.elementOf(storage);
+  }
+
+  /** The byte order of an NIO buffer; of anything else, the machine's. */
+  public static ByteOrder orderOf(@Nullable Object storage) {
+    return Storages.orderOf(storage);
   }
 
   private static Span ofElements(
@@ -236,9 +276,14 @@ public final class Span {
 
   private static Span ofArray(
       Object array, int length, Datatype element, int offset, Datatype datatype, long count) {
-    SpanChecks.checkElements(array, element, datatype, count);
+    SpanChecks.checkElements(array, element, datatype, count, 0);
     SpanChecks.checkBounds(length, element, offset, datatype, count);
-    long origin = offset * element.size() + (count == 0 ? 0 : datatype.shapeOrigin());
+    return inArray(array, offset * element.size(), datatype, count);
+  }
+
+  /** The caller has made the checks. */
+  static Span inArray(Object array, long byteOffset, Datatype datatype, long count) {
+    long origin = byteOffset + (count == 0 ? 0 : datatype.shapeOrigin());
     return new Span(array, origin, datatype, count, shapeOf(datatype, count));
   }
 

@@ -38,14 +38,15 @@ final class SpanChecks {
   }
 
   /** Checks that typed storage holds only its own elements, each in its place. */
-  static void checkElements(Object storage, Datatype element, Datatype datatype, long count) {
+  static void checkElements(
+      Object storage, Datatype element, Datatype datatype, long count, long byteOffset) {
     if (element.elementMask() == Element.BYTE.mask()) {
       return;
     }
     if ((datatype.elementMask() & ~element.elementMask()) != 0) {
       throw cannotHold(storage, element, datatype, "");
     }
-    long grain = datatype.shapeOrigin() | datatype.shape().outline().grain();
+    long grain = (byteOffset + datatype.shapeOrigin()) | datatype.shape().outline().grain();
     if (count > 1 && datatype.size() > 0) {
       grain |= datatype.extent();
     }
@@ -79,15 +80,13 @@ final class SpanChecks {
       long length, Datatype unit, long offset, Datatype datatype, long count) {
     return count < 0
         ? new MpiException(ErrorKind.COUNT, "the count of " + datatype + " is negative: " + count)
-        : new MpiException(
-            ErrorKind.BUFFER,
-            "offset " + offset + " is outside a buffer of " + length + " " + unit);
+        : new Span.OutOfBounds(
+            "offset " + offset + " is outside a buffer of " + length + " " + unit, false);
   }
 
   private static MpiException outside(
       long length, Datatype unit, long offset, Datatype datatype, long count, long low, long high) {
-    return new MpiException(
-        ErrorKind.BUFFER,
+    return new Span.OutOfBounds(
         "%d %s at offset %d would cover indices %d to %d, but the buffer holds %d %s"
             .formatted(
                 count,
@@ -96,7 +95,8 @@ final class SpanChecks {
                 Math.floorDiv(low, unit.size()),
                 Math.floorDiv(high - 1, unit.size()),
                 length,
-                unit));
+                unit),
+        false);
   }
 
   private static MpiException cannotHold(

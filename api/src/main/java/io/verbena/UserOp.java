@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -89,6 +90,14 @@ public final class UserOp implements Reduction {
         },
         Datatype.INT,
         false);
+  }
+
+  /**
+   * A predefined operation on the numbers of one primitive type that are stored in the given byte
+   * order. The others work on the machine's.
+   */
+  public static UserOp inOrder(Op op, Datatype element, ByteOrder order) {
+    return new UserOp(OrderedReduction.of(op, element, order), element, true);
   }
 
   /** The same operation, which the library may then apply in any order of ranks. */

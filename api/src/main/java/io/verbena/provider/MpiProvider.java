@@ -3,6 +3,7 @@ package io.verbena.provider;
 import io.verbena.Job;
 import io.verbena.Program;
 import io.verbena.Request;
+import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ public interface MpiProvider {
   void run(Program program);
 
   void runInThreads(int ranks, Map<String, String> settings, Program program);
+
+  MemorySegment allocate(long bytes);
 
   boolean awaitAll(@Nullable Request[] requests, long nanos);
 

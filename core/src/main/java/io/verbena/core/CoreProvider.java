@@ -3,7 +3,9 @@ package io.verbena.core;
 import io.verbena.Job;
 import io.verbena.Program;
 import io.verbena.Request;
+import io.verbena.memreg.ProcessHeap;
 import io.verbena.provider.MpiProvider;
+import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,11 @@ public final class CoreProvider implements MpiProvider {
   @Override
   public void runInThreads(int ranks, Map<String, String> settings, Program program) {
     ThreadJob.run(ranks, settings, program);
+  }
+
+  @Override
+  public MemorySegment allocate(long bytes) {
+    return ProcessHeap.allocate(bytes);
   }
 
   @Override

@@ -145,9 +145,12 @@ final class Lifetimes {
     return null;
   }
 
-  /** Whether a span that was just found valid lies in one of the library's arenas. */
+  /** Whether a span that was just found valid lies in the library's own memory. */
   boolean isOwn(Span span) {
-    return recentOwn != null && span.closeableScope() == recentOwn;
+    MemorySegment.Scope scope = span.closeableScope();
+    return scope != null
+        ? scope == recentOwn
+        : engine.heap.blockOf(span.contiguousAddress(), span.bytes()) != null;
   }
 
   boolean isConfined(Span span) {

@@ -7,6 +7,7 @@ import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.Status;
 import io.verbena.memreg.Host;
+import io.verbena.memreg.ProcessHeap;
 import io.verbena.spi.Heap;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
@@ -34,11 +35,11 @@ final class Membership implements Job, ProcessManager.Listener {
   Membership(ProcessManager job, Settings settings) {
     this.job = job;
     this.settings = settings;
-    Heap heap = Host.openHeap();
+    Heap heap = ProcessHeap.claim();
     try {
       engine = new Engine(this, job, settings, heap);
     } catch (RuntimeException e) {
-      heap.close();
+      ProcessHeap.release(heap);
       throw e;
     }
     world =
@@ -230,7 +231,7 @@ final class Membership implements Job, ProcessManager.Listener {
     engine.neighbours.close();
     // A segment that the program can still reach must stay mapped.
     if (allClosed) {
-      engine.heap.close();
+      ProcessHeap.release(engine.heap);
     }
   }
 }
