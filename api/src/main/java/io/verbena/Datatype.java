@@ -42,6 +42,9 @@ public final class Datatype {
   /** The bytes of packed data. Like {@link #BYTE}, it matches a message of any type. */
   public static final Datatype PACKED = predefined("PACKED", BYTE.map);
 
+  /** As {@link #BYTE}, but {@link Op#MIN} and {@link Op#MAX} take it to run from 0 to 255. */
+  public static final Datatype UNSIGNED_BYTE = predefined("UNSIGNED_BYTE", BYTE.map);
+
   /** A real part, then an imaginary part. */
   public static final Datatype FLOAT_COMPLEX = pair("FLOAT_COMPLEX", FLOAT, FLOAT);
 

@@ -51,6 +51,25 @@ public final class Status {
     return type.elementsIn(bytes);
   }
 
+  /** The length of a message in which {@link #elements} counts so many. */
+  public static long bytesOf(Datatype type, long elements) {
+    long inItem = type.elementsIn(type.size());
+    if (elements < 0 || (elements > 0 && inItem == 0)) {
+      throw new MpiException(
+          ErrorKind.COUNT, "no message of " + type + " has " + elements + " elements");
+    }
+    if (elements == 0) {
+      return 0;
+    }
+    long rest = elements % inItem;
+    long bytes = rest;
+    // No element is shorter than a byte, so no step passes the end that is sought.
+    for (long found; (found = type.elementsIn(bytes)) != rest; ) {
+      bytes += found < 0 ? 1 : rest - found;
+    }
+    return elements / inItem * type.size() + bytes;
+  }
+
   /** Whether {@link Request#cancel} stopped the operation, so that no data moved. */
   public boolean isCancelled() {
     return cancelled;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What the JDK's arrays and buffers have in common, but share no method for. A switch on types
  * would be shorter, but its first run costs a rank tens of milliseconds.
  */
+@SuppressWarnings("IfChainToSwitch")
 final class Storages {
   private Storages() {}
 

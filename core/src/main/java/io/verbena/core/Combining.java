@@ -23,6 +23,7 @@ final class Combining {
           Datatype.LONG_INT,
           Datatype.FLOAT_INT,
           Datatype.DOUBLE_INT,
+          Datatype.UNSIGNED_BYTE,
           Datatype.BYTE,
           Datatype.BOOLEAN,
           Datatype.CHAR,
@@ -32,7 +33,8 @@ final class Combining {
           Datatype.FLOAT,
           Datatype.DOUBLE);
 
-  private static final int FIRST_PRIMITIVE = BASES.indexOf(Datatype.BYTE);
+  /** It differs from BYTE only in name, as the pairs before it may from other types. */
+  private static final int FIRST_PRIMITIVE = BASES.indexOf(Datatype.UNSIGNED_BYTE);
 
   private Combining() {}
 
@@ -41,7 +43,7 @@ final class Combining {
     for (int base = 0; base < BASES.size(); base++) {
       Datatype candidate = BASES.get(base);
       if (candidate.elementMask() == type.elementMask()
-          && (base >= FIRST_PRIMITIVE || type.consistsOf(candidate))) {
+          && (base > FIRST_PRIMITIVE || type.consistsOf(candidate))) {
         return base;
       }
     }

@@ -56,7 +56,7 @@ public final class Reducer {
     }
     // Comparing names is quick where they are the same, which is where a kernel is found.
     return switch (elementOf(mask)) {
-      case BYTE -> type.consistsOf(Datatype.BYTE) ? Reductions.Bytes.of(op) : null;
+      case BYTE -> ofBytes(op, type);
       case BOOLEAN ->
           type.consistsOf(Datatype.BOOLEAN) && isLogical(op) ? Reductions.Bytes.of(op) : null;
       case CHAR -> type.consistsOf(Datatype.CHAR) ? Reductions.Chars.of(op) : null;
@@ -66,6 +66,13 @@ public final class Reducer {
       case FLOAT -> ofFloats(op, type);
       case DOUBLE -> ofDoubles(op, type);
     };
+  }
+
+  private static @Nullable Kernel ofBytes(Op op, Datatype type) {
+    if (type.consistsOf(Datatype.BYTE)) {
+      return Reductions.Bytes.of(op);
+    }
+    return type.consistsOf(Datatype.UNSIGNED_BYTE) ? Reductions.Octets.of(op) : null;
   }
 
   private static @Nullable Kernel ofFloats(Op op, Datatype type) {
