@@ -58,6 +58,13 @@ public final class Datatype {
   public static final Datatype FLOAT_INT = pair("FLOAT_INT", FLOAT, INT);
   public static final Datatype DOUBLE_INT = pair("DOUBLE_INT", DOUBLE, INT);
 
+  /** A value, then an index of the same type, so that a plain array can hold them. */
+  public static final Datatype SHORT_SHORT = pair("SHORT_SHORT", SHORT, SHORT);
+
+  public static final Datatype LONG_LONG = pair("LONG_LONG", LONG, LONG);
+  public static final Datatype FLOAT_FLOAT = pair("FLOAT_FLOAT", FLOAT, FLOAT);
+  public static final Datatype DOUBLE_DOUBLE = pair("DOUBLE_DOUBLE", DOUBLE, DOUBLE);
+
   private final String name;
   private final TypeMap map;
 

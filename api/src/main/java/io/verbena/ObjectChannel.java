@@ -37,6 +37,13 @@ public interface ObjectChannel<T extends @Nullable Object> {
   /** A channel that also receives the classes whose names pass, asked before a class is loaded. */
   ObjectChannel<T> allowing(Predicate<String> classNames);
 
+  /**
+   * A channel that sends by Java serialization whatever that would treat differently. So shared
+   * references, cycles and the classes of all collections are kept, records must be Serializable,
+   * and codecs apply only to the object itself or to the items of an array.
+   */
+  ObjectChannel<T> serializing();
+
   /** Starts operations and returns at once. */
   ObjectOperations<T> async();
 

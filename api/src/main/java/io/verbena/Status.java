@@ -1,5 +1,7 @@
 package io.verbena;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a receive or a probe found. Calls fill it in, so a loop can reuse one and allocate nothing.
  * One thread at a time may use it.
@@ -12,6 +14,8 @@ public final class Status {
   private int tag = Communicator.ANY_TAG;
   private long bytes;
   private boolean cancelled;
+  private byte fingerprint;
+  private int arrayLength = (int) UNDEFINED;
 
   /** An empty status: any source, any tag, no data. */
   public Status() {}
@@ -22,7 +26,29 @@ public final class Status {
     this.tag = tag;
     this.bytes = bytes;
     this.cancelled = cancelled;
+    return setContent(0, (int) UNDEFINED);
+  }
+
+  /** For the library: adds what a probe has seen of the message, and returns it. */
+  public Status setContent(int fingerprint, int arrayLength) {
+    this.fingerprint = (byte) fingerprint;
+    this.arrayLength = arrayLength;
     return this;
+  }
+
+  /** After a probe: the one element that the message was sent as. Otherwise null. */
+  public @Nullable Element element() {
+    for (Element element : Element.values()) {
+      if (element.mask() == (fingerprint & 0xff)) {
+        return element;
+      }
+    }
+    return null;
+  }
+
+  /** After a probe of an object that is an array: its length. Otherwise {@link #UNDEFINED}. */
+  public int arrayLength() {
+    return arrayLength;
   }
 
   public int source() {

@@ -1,6 +1,9 @@
 package io.verbena.core;
 
+import io.verbena.Status;
 import io.verbena.memreg.BufferPool;
+import io.verbena.objects.ObjectFormat;
+import io.verbena.spi.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** A message that came before its receive: a copy of its payload, or its sender's offer. */
@@ -28,6 +31,22 @@ final class Arrival {
   BufferPool.@Nullable Buffer payload;
   long key;
   long address;
+
+  /** What an offer says of the array that its object is. */
+  int offeredLength;
+
+  /** Of the encoded object that begins there, or {@link Status#UNDEFINED}. */
+  static int arrayLengthAt(long address, long bytes) {
+    return ObjectFormat.arrayLength(
+        Memory.ALL.asSlice(address, Math.min(bytes, ObjectFormat.HEAD)));
+  }
+
+  int arrayLength() {
+    if (Frames.fingerprint(header) != Checks.OBJECT || length == 0) {
+      return (int) Status.UNDEFINED;
+    }
+    return payload == null ? offeredLength : arrayLengthAt(address, length);
+  }
 
   int tag() {
     return Frames.tag(header);

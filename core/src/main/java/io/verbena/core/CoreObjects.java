@@ -45,6 +45,11 @@ final class CoreObjects<T extends @Nullable Object> implements ObjectChannel<T> 
   }
 
   @Override
+  public ObjectChannel<T> serializing() {
+    return new CoreObjects<>(on, format.serializing());
+  }
+
+  @Override
   public ObjectOperations<T> async() {
     return new Async();
   }

@@ -163,7 +163,9 @@ final class Dispatcher implements Inbox {
     long address = word(frame, 4);
     Receive receive = matcherOf(header).match(peer.rank, Frames.tag(header));
     if (receive == null) {
-      keep(engine.unexpected.offer(peer.rank, header, sendId, length, key, address));
+      Arrival arrival = engine.unexpected.offer(peer.rank, header, sendId, length, key, address);
+      arrival.offeredLength = (int) word(frame, 5);
+      keep(arrival);
     } else {
       receive.onOffer(peer, header, sendId, length, key, address);
     }

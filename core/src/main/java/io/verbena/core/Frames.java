@@ -21,7 +21,7 @@ final class Frames {
 
   static final int EAGER_NEXT = 3;
 
-  /** A message that waits for its receive: send id, length, key, address. */
+  /** A message that waits for its receive: send id, length, key, address, array length. */
   static final int OFFER = 4;
 
   /** Asks the send for a range of its bytes: receive id, from, to, key, address. */

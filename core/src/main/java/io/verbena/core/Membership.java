@@ -3,6 +3,7 @@ package io.verbena.core;
 import io.verbena.Communicator;
 import io.verbena.ErrorKind;
 import io.verbena.Job;
+import io.verbena.MpiException;
 import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.Status;
@@ -141,6 +142,13 @@ final class Membership implements Job, ProcessManager.Listener {
 
   boolean isFinishing() {
     return finishing.get() && !isUnwinding;
+  }
+
+  @Override
+  public MpiException explain(String call, MpiException failure) {
+    boolean isExplained =
+        String.valueOf(failure.getMessage()).startsWith("rank " + engine.rank + ": ");
+    return isExplained ? failure : Fault.of(failure).inCall(engine.rank, call);
   }
 
   @Override

@@ -11,6 +11,7 @@ final class Probe extends Operation {
   private int source;
   private int tag;
   private boolean claims;
+  private int fingerprint;
   private final Status found = new Status();
   private @Nullable Arrival claimed;
 
@@ -26,6 +27,7 @@ final class Probe extends Operation {
     this.tag = tag;
     this.claims = claims;
     claimed = null;
+    fingerprint = 0;
     require(on.objectionToReceive(source, tag));
     return this;
   }
@@ -52,6 +54,8 @@ final class Probe extends Operation {
     Arrival arrival = matcher.find(on.partners.jobRank(source), tag);
     if (arrival != null) {
       found.set(on.partners.rankOf(arrival.source), arrival.tag(), arrival.length, false);
+      fingerprint = Frames.fingerprint(arrival.header);
+      found.setContent(fingerprint, arrival.arrayLength());
       if (claims) {
         matcher.remove(arrival);
         claimed = arrival;
@@ -77,6 +81,8 @@ final class Probe extends Operation {
 
   @Override
   Status fill(Status status) {
-    return status.set(found.source(), found.tag(), found.bytes(), false);
+    return status
+        .set(found.source(), found.tag(), found.bytes(), false)
+        .setContent(fingerprint, found.arrayLength());
   }
 }

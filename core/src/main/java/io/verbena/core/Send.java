@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.verbena.Communicator;
 import io.verbena.SendMode;
 import io.verbena.Span;
+import io.verbena.Status;
 import io.verbena.core.pack.Packer;
 import io.verbena.memreg.BufferPool;
+import io.verbena.objects.ObjectFormat;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import io.verbena.spi.Transport;
@@ -200,12 +202,25 @@ final class Send extends Transfer implements Link.Completion {
 
   private boolean offer(Peer to) {
     expose(to);
-    if (!to.write(5, envelope | Frames.OFFER, enlist(), bytes, key, address, 0)) {
+    if (!to.write(6, envelope | Frames.OFFER, enlist(), bytes, key, address, arrayLength())) {
       return false;
     }
     leaveQueue();
     unmatched = true;
     return true;
+  }
+
+  /** For a probe, which cannot look into a message that is only offered. */
+  private int arrayLength() {
+    if (Frames.fingerprint(envelope) != Checks.OBJECT || bytes == 0) {
+      return (int) Status.UNDEFINED;
+    }
+    long length = Math.min(bytes, ObjectFormat.HEAD);
+    BufferPool.Buffer head = engine.pool.take(length);
+    read(0, head.address(), length);
+    int found = Arrival.arrayLengthAt(head.address(), length);
+    engine.pool.release(head);
+    return found;
   }
 
   private void leaveQueue() {

@@ -26,11 +26,15 @@ final class Encoder {
    */
   private final Object[] milestones = new Object[milestoneAt(Descent.DEPTH_LIMIT) + 1];
 
+  /** Whether all but an outermost array of objects is left to Java serialization. */
+  private final boolean serializes;
+
   private final int depthLimit;
   private int depth;
   private @Nullable SerialWriter serialWriter;
 
-  Encoder(List<Custom<?>> customs, int depthLimit) {
+  Encoder(List<Custom<?>> customs, boolean serializes, int depthLimit) {
+    this.serializes = serializes;
     this.customs = customs;
     this.depthLimit = depthLimit;
   }
@@ -106,7 +110,7 @@ final class Encoder {
   }
 
   private void descend(Object value) {
-    if (milestones[milestoneAt(depth)] == value) {
+    if (milestones[milestoneAt(depth)] == value && !serializes) {
       throw new Refusal("a " + value.getClass().getTypeName() + " contains itself");
     }
     if (++depth > depthLimit) {
@@ -119,7 +123,9 @@ final class Encoder {
 
   private void writeComposite(Object value) {
     Class<?> type = value.getClass();
-    if (value instanceof Record) {
+    if (serializes && !(depth == 1 && value instanceof Object[])) {
+      writeSerialized(value);
+    } else if (value instanceof Record) {
       writeClass(Wire.RECORD, type);
       RecordShape.of(type).code.write(this, output, value);
     } else if (type.isArray()) {
@@ -187,7 +193,7 @@ final class Encoder {
     for (int next = 0; next < items.length; ) {
       Object item = items[next];
       RecordShape shape =
-          item instanceof Record && customFor(item) == null
+          item instanceof Record && !serializes && customFor(item) == null
               ? RecordShape.of(item.getClass())
               : null;
       if (shape != null && shape.leastBytes > 0) {
@@ -234,7 +240,10 @@ final class Encoder {
   private void writeSerialized(Object value) {
     if (!(value instanceof Serializable)) {
       throw new Refusal(
-          value.getClass().getName() + " is no record, is not Serializable, and has no codec");
+          value.getClass().getName()
+              + (serializes
+                  ? " is not Serializable"
+                  : " is no record, is not Serializable, and has no codec"));
     }
     long start = tagged(Wire.SERIALIZED).beginSection();
     try {

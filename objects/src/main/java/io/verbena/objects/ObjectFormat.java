@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type
  */
 public final class ObjectFormat<T extends @Nullable Object> {
+  /** So many bytes hold the start of an array, with the name of its class. */
+  public static final int HEAD = 1024;
+
   private record Schema(Declared declared, Map<String, Class<?>> reach) {
     Schema(Type type) {
       this(Declared.of(type), Reach.of(type));
@@ -41,8 +44,11 @@ public final class ObjectFormat<T extends @Nullable Object> {
   private final Declared declared;
   private final ClassFilter filter;
   private final List<Custom<?>> customs;
+  private final boolean serializes;
 
-  private ObjectFormat(Declared declared, ClassFilter filter, List<Custom<?>> customs) {
+  private ObjectFormat(
+      Declared declared, ClassFilter filter, List<Custom<?>> customs, boolean serializes) {
+    this.serializes = serializes;
     this.declared = declared;
     this.filter = filter;
     this.customs = customs;
@@ -58,14 +64,15 @@ public final class ObjectFormat<T extends @Nullable Object> {
 
   private static <T extends @Nullable Object> ObjectFormat<T> byKey(Class<?> key) {
     Schema schema = SCHEMAS.get(key);
-    return new ObjectFormat<>(schema.declared, ClassFilter.of(schema.reach, key), List.of());
+    return new ObjectFormat<>(schema.declared, ClassFilter.of(schema.reach, key), List.of(), false);
   }
 
   /** Of several codecs that fit an object, the last one given is used. */
   public <U> ObjectFormat<T> with(Class<U> type, Codec<U> codec) {
     List<Custom<?>> more = new ArrayList<>(customs);
     more.addFirst(new Custom<>(type, requireNonNull(codec, "codec")));
-    return new ObjectFormat<>(declared, filter.allowing(Map.of(type.getName(), type)), more);
+    return new ObjectFormat<>(
+        declared, filter.allowing(Map.of(type.getName(), type)), more, serializes);
   }
 
   public ObjectFormat<T> allowing(Class<?>... classes) {
@@ -73,11 +80,33 @@ public final class ObjectFormat<T extends @Nullable Object> {
     for (Class<?> type : classes) {
       wider = wider.allowing(SCHEMAS.get(type).reach);
     }
-    return new ObjectFormat<>(declared, wider, customs);
+    return new ObjectFormat<>(declared, wider, customs, serializes);
   }
 
   public ObjectFormat<T> allowing(Predicate<String> classNames) {
-    return new ObjectFormat<>(declared, filter.allowing(requireNonNull(classNames)), customs);
+    return new ObjectFormat<>(
+        declared, filter.allowing(requireNonNull(classNames)), customs, serializes);
+  }
+
+  public ObjectFormat<T> serializing() {
+    return new ObjectFormat<>(declared, filter, customs, true);
+  }
+
+  /** The length of the array that a message holds, from its first {@link #HEAD} bytes; or -1. */
+  public static int arrayLength(MemorySegment head) {
+    Input input = new Input(head);
+    try {
+      if (input.getByte() != Wire.OBJECT || input.getByte() != Wire.ARRAY) {
+        return -1;
+      }
+      // The class: its number, name and shape.
+      input.getCount();
+      input.getText();
+      input.getInt();
+      return input.getCount();
+    } catch (Refusal nameIsLonger) {
+      return -1;
+    }
   }
 
   /**
@@ -87,7 +116,8 @@ public final class ObjectFormat<T extends @Nullable Object> {
    */
   public MemorySegment encode(@Nullable T value) {
     try {
-      return Descent.run(depth -> new Encoder(customs, depth).encode(value), "encoding");
+      boolean isGraph = serializes && !Trees.isPlain(value);
+      return Descent.run(depth -> new Encoder(customs, isGraph, depth).encode(value), "encoding");
     } catch (Refusal refusal) {
       String what = value == null ? "null" : "a " + value.getClass().getTypeName();
       throw refusal.whileTrying("encode " + what);

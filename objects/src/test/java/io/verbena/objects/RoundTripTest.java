@@ -70,6 +70,36 @@ class RoundTripTest {
   }
 
   @Test
+  void aSerializingFormatKeepsSharingCyclesAndClasses() {
+    ObjectFormat<Object> format = ANY.serializing();
+    int[] row = {1, 2};
+    List<Object> cycle = new ArrayList<>(List.of(row));
+    cycle.add(cycle);
+    Object[] sent = {row, cycle, Arrays.asList("a"), null};
+    sent[3] = sent;
+    Object[] items = (Object[]) format.decode(format.encode(sent));
+    assertThat(((List<?>) items[1]).get(0) == items[0]).isTrue();
+    assertThat(((List<?>) items[1]).get(1) == items[1]).isTrue();
+    assertThat(items[2]).hasSameClassAs(sent[2]);
+    assertThat(((Object[]) items[3])[0]).isSameAs(items[0]);
+
+    int[][] shared = (int[][]) format.decode(format.encode(new int[][] {row, row}));
+    assertThat(shared[0]).containsExactly(1, 2).isSameAs(shared[1]);
+    int[][] apart = {row, row.clone()};
+    assertThat(format.encode(apart).byteSize()).isEqualTo(ANY.encode(apart).byteSize());
+  }
+
+  @Test
+  void theHeadOfAnArrayTellsItsLength() {
+    assertThat(
+            ObjectFormat.arrayLength(ANY.encode(new String[70_000]).asSlice(0, ObjectFormat.HEAD)))
+        .isEqualTo(70_000);
+    assertThat(ObjectFormat.arrayLength(ANY.serializing().encode(new Object[] {List.of()})))
+        .isEqualTo(1);
+    assertThat(ObjectFormat.arrayLength(ANY.encode(List.of(1)))).isEqualTo(-1);
+  }
+
+  @Test
   void randomTreesArriveEqualFromAnyMemory() {
     for (int seed = 0; seed < 400; seed++) {
       Object value = new RandomObjects(seed).next(4);

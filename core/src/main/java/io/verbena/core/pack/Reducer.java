@@ -98,6 +98,14 @@ public final class Reducer {
       return Pairs.LongInt.of(least);
     } else if (type.consistsOf(Datatype.FLOAT_INT)) {
       return Pairs.FloatInt.of(least);
+    } else if (type.consistsOf(Datatype.DOUBLE_DOUBLE)) {
+      return Pairs.DoubleDouble.of(least);
+    } else if (type.consistsOf(Datatype.FLOAT_FLOAT)) {
+      return Pairs.FloatFloat.of(least);
+    } else if (type.consistsOf(Datatype.LONG_LONG)) {
+      return Pairs.LongLong.of(least);
+    } else if (type.consistsOf(Datatype.SHORT_SHORT)) {
+      return Pairs.ShortShort.of(least);
     }
     return type.consistsOf(Datatype.SHORT_INT) ? Pairs.ShortInt.of(least) : null;
   }

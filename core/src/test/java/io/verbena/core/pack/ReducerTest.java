@@ -63,7 +63,11 @@ class ReducerTest {
           new Type(Datatype.INT_INT, LOCATION, Element.INT, Element.INT),
           new Type(Datatype.LONG_INT, LOCATION, Element.LONG, Element.INT),
           new Type(Datatype.FLOAT_INT, LOCATION, Element.FLOAT, Element.INT),
-          new Type(Datatype.DOUBLE_INT, LOCATION, Element.DOUBLE, Element.INT));
+          new Type(Datatype.DOUBLE_INT, LOCATION, Element.DOUBLE, Element.INT),
+          new Type(Datatype.SHORT_SHORT, LOCATION, Element.SHORT, Element.SHORT),
+          new Type(Datatype.LONG_LONG, LOCATION, Element.LONG, Element.LONG),
+          new Type(Datatype.FLOAT_FLOAT, LOCATION, Element.FLOAT, Element.FLOAT),
+          new Type(Datatype.DOUBLE_DOUBLE, LOCATION, Element.DOUBLE, Element.DOUBLE));
 
   @ParameterizedTest
   @FieldSource("TYPES")
