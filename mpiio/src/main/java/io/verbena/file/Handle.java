@@ -151,10 +151,7 @@ final class Handle {
       failure = invalid;
     }
     team.meet(
-        call + " with an element type of " + tiling.unit + " bytes",
-        failure,
-        tiling.contiguous || tiling.isEmpty() ? 0 : 1,
-        tiling.overlapping ? 1 : 0);
+        call, failure, tiling.contiguous || tiling.isEmpty() ? 0 : 1, tiling.overlapping ? 1 : 0);
     rules = new Rules(tiling, hints, rules.atomic(), team.isSetOnAny(0), team.isSetOnAny(1));
     if (!given.isEmpty()) {
       store.scratch.clear();

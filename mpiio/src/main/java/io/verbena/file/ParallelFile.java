@@ -153,8 +153,8 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
   }
 
   /**
-   * Collectively sets each rank's view, and puts all pointers at its start. The representation and
-   * the size of the element type are the same on all ranks.
+   * Collectively sets each rank's view, and puts all pointers at its start. The representation is
+   * the same on all ranks.
    */
   public void setView(FileView view) {
     setView(view, Map.of());
