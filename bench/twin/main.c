@@ -67,7 +67,8 @@ static size_t next_size(const char **list, const Benchmark *benchmark) {
   }
   *list = end + (*end == ',');
   size_t bytes = number << shift;
-  return benchmark->sizing != WHOLE_DOUBLES ? bytes : bytes < 8 ? 8 : bytes / 8 * 8;
+  size_t grain = benchmark->sizing;
+  return grain <= ANY_BYTES ? bytes : bytes < grain ? grain : bytes / grain * grain;
 }
 
 static const char *sizes_of(const Benchmark *benchmark) {
@@ -132,6 +133,7 @@ int main(int argc, char **argv) {
   enlist(collective_benchmarks);
   enlist(one_sided_benchmarks);
   int count = optind == argc ? benchmark_count : argc - optind;
+  enlist(file_benchmarks); /* only by name */
   const Benchmark *chosen[count];
   for (int i = 0; i < count; i++) {
     chosen[i] = optind == argc ? benchmarks[i] : named(argv[optind + i]);

@@ -6,12 +6,19 @@
 #include <stddef.h>
 
 enum { STREAM_WINDOW = 64, MATCHING_RECEIVES = 2048, STRIDE = 4 };
+enum { FILE_BLOCK = 64, BOX_EDGE = 64, BOX_PLANE = BOX_EDGE * BOX_EDGE * 8 };
 
 /* As a footprint or a number of operations: as many as the job has ranks. */
 enum { RANKS = 0 };
 
-/* What a size on the command line means to a benchmark. */
-typedef enum { ANY_BYTES, WHOLE_DOUBLES, FIXED } Sizing;
+/* What a size on the command line means to a benchmark; above 1, what it is a multiple of. */
+typedef enum {
+  FIXED,
+  ANY_BYTES,
+  WHOLE_DOUBLES = 8,
+  WHOLE_BLOCKS = FILE_BLOCK,
+  WHOLE_PLANES = BOX_PLANE
+} Sizing;
 
 typedef struct {
   const char *name;
@@ -34,7 +41,8 @@ typedef struct {
 } Measurement;
 
 /* Each list ends with an entry that has no name. */
-extern const Benchmark message_benchmarks[], collective_benchmarks[], one_sided_benchmarks[];
+extern const Benchmark message_benchmarks[], collective_benchmarks[], one_sided_benchmarks[],
+    file_benchmarks[];
 
 int times(int number);
 void open_exercise(const Benchmark *benchmark, size_t message_bytes);

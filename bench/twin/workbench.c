@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { PAGE = 4096 };
 
@@ -15,6 +16,8 @@ bool derived;
 char *out, *in;
 MPI_Win window = MPI_WIN_NULL;
 MPI_Comm reversed = MPI_COMM_NULL;
+MPI_File file = MPI_FILE_NULL;
+int descriptor;
 
 void fail(const char *problem, size_t number) {
   fprintf(stderr, "rank %d: %s of %zu bytes: %s %zu\n", rank, name, bytes, problem, number);
@@ -78,6 +81,10 @@ void close_exercise(void) {
   }
   if (reversed != MPI_COMM_NULL) {
     MPI_Comm_free(&reversed);
+  }
+  if (file != MPI_FILE_NULL) {
+    close(descriptor);
+    MPI_File_close(&file);
   }
   if (derived) {
     MPI_Type_free(&type);

@@ -20,6 +20,8 @@ extern bool derived;
 extern char *out, *in;
 extern MPI_Win window;
 extern MPI_Comm reversed;
+extern MPI_File file;
+extern int descriptor; /* of the same file */
 
 void fail(const char *problem, size_t number);
 char *allocate(size_t size);

@@ -10,7 +10,9 @@ import picocli.CommandLine.Option;
 /** Turns a command line into a plan. */
 @Command(
     name = "verbena bench",
-    description = "Measures Verbena. With no names it runs all that suit the job, but memory.")
+    description =
+        "Measures Verbena. With no names it runs all that suit the job, but memory and"
+            + " files. Those of files write in the current folder.")
 final class BenchCommand {
   @Mixin private Selection selection = new Selection();
 

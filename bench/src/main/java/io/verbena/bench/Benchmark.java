@@ -38,7 +38,14 @@ public enum Benchmark {
   FETCHOP,
   ACCUMULATE,
   PUTSTREAM,
-  LOCKPUT;
+  LOCKPUT,
+  WRITEALL,
+  READALL,
+  SUBARRAY,
+  FILEWRITE,
+  CHANNELWRITE,
+  FILEREAD,
+  CHANNELREAD;
 
   private static final long KIB = 1 << 10;
   private static final long MIB = 1 << 20;
@@ -59,6 +66,9 @@ public enum Benchmark {
   public Family family() {
     if (EnumSet.range(BARRIER, EXSCAN).contains(this)) {
       return Family.COLLECTIVES;
+    }
+    if (EnumSet.range(WRITEALL, CHANNELREAD).contains(this)) {
+      return Family.FILES;
     }
     return isOneSided() ? Family.ONE_SIDED : Family.MESSAGES;
   }
@@ -97,7 +107,7 @@ public enum Benchmark {
       case ACCUMULATE -> new Accumulate(bench);
       case PUTSTREAM -> new PutStream(bench);
       case LOCKPUT -> new LockPut(bench);
-      default -> new Collective(bench);
+      default -> family() == Family.FILES ? new FileExercise(bench) : new Collective(bench);
     };
   }
 
@@ -117,6 +127,8 @@ public enum Benchmark {
       case ALLREDUCE -> List.of(8L, 64 * KIB, MIB, 4 * MIB);
       case PUT, GET -> List.of(8L, KIB, 64 * KIB, MIB);
       case ACCUMULATE -> List.of(8L, MIB);
+      case WRITEALL, READALL, SUBARRAY -> List.of(4 * MIB);
+      case FILEWRITE, CHANNELWRITE, FILEREAD, CHANNELREAD -> List.of(64 * KIB, 4 * MIB);
     };
   }
 
@@ -131,7 +143,7 @@ public enum Benchmark {
 
   /** Throws {@link IllegalArgumentException} unless a job of so many ranks can run that size. */
   void check(long size, int ranks) {
-    if (family() != Family.COLLECTIVES && ranks != 2) {
+    if (family() != Family.COLLECTIVES && family() != Family.FILES && ranks != 2) {
       throw new IllegalArgumentException(this + " needs exactly 2 ranks, but the job has " + ranks);
     }
     long largest =
@@ -146,9 +158,14 @@ public enum Benchmark {
   }
 
   private long messageBytes(long size) {
-    boolean wholeDoubles =
-        this == STRIDED || this == ACCUMULATE || EnumSet.range(REDUCE, EXSCAN).contains(this);
-    return wholeDoubles ? Math.max(1, size / Double.BYTES) * Double.BYTES : size;
+    long grain =
+        switch (this) {
+          case WRITEALL, READALL -> FileExercise.BLOCK;
+          case SUBARRAY -> FileExercise.PLANE;
+          case STRIDED, ACCUMULATE, REDUCE, ALLREDUCE, REDUCESCATTER, SCAN, EXSCAN -> Double.BYTES;
+          default -> family() == Family.FILES ? Double.BYTES : 1;
+        };
+    return grain == 1 ? size : Math.max(1, size / grain) * grain;
   }
 
   @Override

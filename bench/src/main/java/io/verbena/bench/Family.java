@@ -4,7 +4,8 @@ package io.verbena.bench;
 public enum Family {
   MESSAGES("rows"),
   COLLECTIVES("collective rows"),
-  ONE_SIDED("one-sided rows");
+  ONE_SIDED("one-sided rows"),
+  FILES("file rows");
 
   private final String rows;
 

@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
 public final class Selection {
   private static final String MEMORY = "memory";
   private static final String COLLECTIVES = "collectives";
+  private static final String FILES = "files";
 
   @Parameters(
       paramLabel = "NAME",
@@ -52,9 +53,15 @@ public final class Selection {
     return names.contains(MEMORY);
   }
 
-  /** The rows of the timed benchmarks that were named, or else of all that suit so many ranks. */
+  /**
+   * The rows of the timed benchmarks that were named, or else of all that suit so many ranks and
+   * need no folder to write in.
+   */
   public List<Row> rows(int ranks) {
-    Stream<Benchmark> all = ranks == 2 ? Stream.of(Benchmark.values()) : named(COLLECTIVES);
+    Stream<Benchmark> all =
+        ranks == 2
+            ? Stream.of(Benchmark.values()).filter(each -> each.family() != Family.FILES)
+            : named(COLLECTIVES);
     List<Row> rows =
         (names.isEmpty() ? all : names.stream().flatMap(Selection::named))
             .flatMap(benchmark -> benchmark.rows(sizes, kinds).stream())
@@ -88,8 +95,9 @@ public final class Selection {
     if (name.equals(MEMORY)) {
       return Stream.empty();
     }
-    if (name.equals(COLLECTIVES)) {
-      return Stream.of(Benchmark.values()).filter(each -> each.family() == Family.COLLECTIVES);
+    if (name.equals(COLLECTIVES) || name.equals(FILES)) {
+      Family family = name.equals(FILES) ? Family.FILES : Family.COLLECTIVES;
+      return Stream.of(Benchmark.values()).filter(each -> each.family() == family);
     }
     for (Benchmark benchmark : Benchmark.values()) {
       if (benchmark.toString().equals(name)) {
@@ -109,7 +117,7 @@ public final class Selection {
     public Iterator<String> iterator() {
       List<String> all = new ArrayList<>();
       Arrays.stream(Benchmark.values()).map(Benchmark::toString).forEach(all::add);
-      all.addAll(List.of(COLLECTIVES, MEMORY));
+      all.addAll(List.of(COLLECTIVES, FILES, MEMORY));
       return all.iterator();
     }
   }

@@ -5,9 +5,17 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.verbena.Communicator;
 import io.verbena.Datatype;
 import io.verbena.Window;
+import io.verbena.file.FileMode;
+import io.verbena.file.ParallelFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Gives an exercise the memory that its row asks for, and frees it afterwards. */
@@ -19,6 +27,8 @@ final class Workbench {
   private final Arena arena;
   private @Nullable Window window;
   private @Nullable Communicator reversed;
+  private @Nullable ParallelFile file;
+  private @Nullable FileChannel channel;
 
   @SuppressWarnings("MustBeClosedChecker") // release closes the arena.
   Workbench(Communicator world, Row row) {
@@ -70,8 +80,43 @@ final class Workbench {
     return reversed;
   }
 
+  /** Collectively makes a file in the current folder, if there is none yet. */
+  ParallelFile file() {
+    if (file == null) {
+      String name = "verbena-bench-" + UUID.randomUUID() + ".tmp";
+      file =
+          ParallelFile.open(
+              world,
+              Path.of(world.objects(String.class).broadcast(name, 0)),
+              FileMode.CREATE,
+              FileMode.EXCLUSIVE,
+              FileMode.READ_WRITE,
+              FileMode.DELETE_ON_CLOSE);
+    }
+    return file;
+  }
+
+  /** The same file, without Verbena. */
+  FileChannel channel() {
+    try {
+      channel = FileChannel.open(file().path(), StandardOpenOption.READ, StandardOpenOption.WRITE);
+      return channel;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
   /** Collective, so it is not for a rank that failed: that one ends the job instead. */
   void release() {
+    try (ParallelFile _ = file;
+        FileChannel _ = channel) {
+      releaseMemory();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private void releaseMemory() {
     if (window != null) {
       window.close();
     }

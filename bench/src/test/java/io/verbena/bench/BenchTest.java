@@ -32,7 +32,7 @@ class BenchTest {
           switch (benchmark) {
             case BARRIER, FETCHADD -> 1;
             case MATCHING, FETCHOP -> 3;
-            default -> 9;
+            default -> benchmark.family() == Family.FILES ? 0 : 9;
           };
       assertThat(outcome.text.lines().filter(line -> line.startsWith(benchmark + " ")))
           .hasSize(rows);
@@ -75,6 +75,7 @@ class BenchTest {
   /** Fresh is left out because its steps check themselves, and the barrier moves nothing. */
   @ParameterizedTest
   @EnumSource(
+      to = "LOCKPUT",
       mode = EnumSource.Mode.EXCLUDE,
       names = {"FRESH", "BARRIER"})
   void failsABatchThatMovedNothing(Benchmark benchmark) {
@@ -97,6 +98,28 @@ class BenchTest {
                       exercise.verify(2);
                     }))
         .hasMessageContainingAll(benchmark + " of 8 bytes", "wrong data");
+  }
+
+  @ParameterizedTest
+  @EnumSource(from = "WRITEALL")
+  void checksWhatAFileBenchmarkMoved(Benchmark benchmark) {
+    Mpi.runInThreads(
+        3,
+        Map.of(),
+        world -> {
+          for (Row row : benchmark.rows(List.of(70_001L), List.of())) {
+            Workbench bench = new Workbench(world, row);
+            Exercise exercise = benchmark.open(bench);
+            exercise.prepare(1);
+            world.barrier();
+            exercise.step();
+            world.barrier();
+            exercise.verify(1);
+            exercise.prepare(2);
+            assertThatThrownBy(() -> exercise.verify(2)).hasMessageContaining("wrong data");
+            bench.release();
+          }
+        });
   }
 
   private static Outcome bench(int ranks, String transport, String arguments) {

@@ -30,7 +30,7 @@ public final class Compare implements Callable<Integer> {
   @Option(
       names = {"-n", "--ranks"},
       paramLabel = "N",
-      description = "The size of the job (default: 2). Only collectives take another.")
+      description = "The size of the job (default: 2). Collectives and files take another.")
   private int ranks = 2;
 
   @Option(names = "--rounds", paramLabel = "N", description = "Runs of each library (default: 3).")

@@ -35,7 +35,7 @@ enum Transport {
       case LATENCY -> this == SHM || bytes == 8;
       case FRESH -> this == SHM || bytes >= 256 * KIB;
       case ECHO, STREAM, FETCHADD, FETCHOP -> true;
-      case STRIDED, MATCHING, BARRIER -> this == SHM;
+      case STRIDED, MATCHING, BARRIER, WRITEALL, READALL, SUBARRAY -> this == SHM;
       case PUT -> bytes == 8 || (this == SHM && bytes == MIB);
       case GET -> bytes == 8;
       case BROADCAST -> this == SHM && bytes == MIB;
