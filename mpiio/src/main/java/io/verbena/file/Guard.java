@@ -190,11 +190,11 @@ final class Guard {
   }
 
   private @Nullable FileLock attempt(Disk disk, long from, long to, boolean shared)
-      throws ClosedChannelException {
+      throws IOException {
     try {
       return refusal == null ? disk.tryLock(from, to, shared) : null;
-    } catch (OverlappingFileLockException heldByTheProgram) {
-      return null;
+    } catch (OverlappingFileLockException notByThisGuard) {
+      throw new IOException("the program holds a lock of its own on the file", notByThisGuard);
     } catch (ClosedChannelException byInterrupt) {
       throw byInterrupt;
     } catch (IOException unsupported) {

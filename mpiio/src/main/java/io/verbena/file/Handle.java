@@ -21,6 +21,10 @@ final class Handle {
   private static final Set<FileMode> DIRECTIONS =
       Set.of(FileMode.READ_ONLY, FileMode.WRITE_ONLY, FileMode.READ_WRITE);
 
+  /** After these, the ranks can never meet again. */
+  private static final Set<ErrorKind> CUT_OFF =
+      Set.of(ErrorKind.PEER_LOST, ErrorKind.REVOKED, ErrorKind.CLOSED);
+
   final Team team;
   final Path path;
   final Set<FileMode> modes;
@@ -237,25 +241,30 @@ final class Handle {
     check.run();
   }
 
-  /** Throws, with the file still open, only if the ranks are not all closing it. */
-  void prepareToClose() {
-    team.meet("close", null);
-  }
-
-  /** Frees everything, whatever fails. */
-  void close(Failures.Step check) {
+  /**
+   * Frees everything, whatever fails, unless the ranks are not all closing it.
+   *
+   * @param onClosing runs once it is certain that the file closes
+   */
+  void close(Runnable onClosing, Failures.Step check) {
+    MpiException unmet = Failures.of(() -> team.meet("close", null));
+    if (unmet != null && !CUT_OFF.contains(unmet.kind())) {
+      throw unmet;
+    }
+    onClosing.run();
     boolean deletes = modes.contains(FileMode.DELETE_ON_CLOSE);
     MpiException unsynced = deletes ? null : Failures.of(() -> force(check));
     MpiException unclosed = Failures.of(() -> store.guard.close(store.disk));
-    try {
-      store.scratch.clear();
+    try (Communicator _ = team.ranks) {
+      MpiException unfreed = Failures.of(store.scratch::clear);
+      if (unmet != null) {
+        throw unmet;
+      }
       shared.close();
-      team.meet("close", unsynced != null ? unsynced : unclosed);
+      team.meet("close", unsynced != null ? unsynced : unclosed != null ? unclosed : unfreed);
       if (deletes) {
         onFirstRank("close", () -> Files.deleteIfExists(path));
       }
-    } finally {
-      team.ranks.close();
     }
   }
 }

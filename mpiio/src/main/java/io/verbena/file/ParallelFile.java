@@ -217,17 +217,14 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
   /** Collectively does what {@link #sync} does, and closes it. A second call does nothing. */
   @Override
   public void close() {
-    if (closed) {
-      return;
+    if (!closed) {
+      collectively("close", () -> handle.close(this::stop, accesses::reportUnseenFailure));
     }
-    collectively(
-        "close",
-        () -> {
-          handle.prepareToClose();
-          closed = true;
-          accesses.stop();
-          handle.close(accesses::reportUnseenFailure);
-        });
+  }
+
+  private void stop() {
+    closed = true;
+    accesses.stop();
   }
 
   @Override

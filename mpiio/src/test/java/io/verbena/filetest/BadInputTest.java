@@ -115,7 +115,8 @@ class BadInputTest {
                 ErrorKind.ARGUMENT,
                 () -> file.setView(new FileView(-world.rank(), INT, INT)),
                 "-1");
-            Representation own = Representation.values()[world.rank()];
+            Representation own =
+                world.rank() == 0 ? Representation.NATIVE : Representation.EXTERNAL32;
             assertFails(
                 ErrorKind.MISMATCH,
                 () -> file.setView(new FileView(0, INT, INT, own)),
@@ -189,6 +190,7 @@ class BadInputTest {
   }
 
   @Test
+  @SuppressWarnings("MustBeClosedChecker") // When it closes is the point.
   void anArenaClosedUnderAWriteFailsItAndLeavesNoStaleBytes() throws Exception {
     byte[] old = new byte[8000];
     Arrays.fill(old, (byte) 1);

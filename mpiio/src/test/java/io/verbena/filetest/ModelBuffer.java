@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 
 /** A span in a random kind of storage, whose bytes can be had as they lie there. */
 record ModelBuffer(Span span, Supplier<byte[]> contents, Runnable release) {
+  @SuppressWarnings("MustBeClosedChecker") // Releasing the buffer closes its arena.
   static ModelBuffer random(
       Random random,
       Communicator world,

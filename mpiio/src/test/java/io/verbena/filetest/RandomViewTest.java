@@ -81,7 +81,7 @@ class RandomViewTest {
       own = new Random(seed * 31 + world.rank());
       element = ELEMENTS.get(random.nextInt(ELEMENTS.size()));
       width = (int) element.size();
-      representation = Representation.values()[random.nextInt(2)];
+      representation = random.nextBoolean() ? Representation.NATIVE : Representation.EXTERNAL32;
       boolean covering = random.nextInt(3) == 0;
       long common = random.nextLong();
       for (int rank = 0; rank < world.size(); rank++) {
