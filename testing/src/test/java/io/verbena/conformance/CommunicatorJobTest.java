@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Attribute;
+import io.verbena.Blocks;
 import io.verbena.Communicator;
 import io.verbena.ErrorHandler;
 import io.verbena.ErrorKind;
@@ -86,6 +87,49 @@ class CommunicatorJobTest {
               CollectiveTrial.sweep(each, Collective.of(each), 7, 0, 8, 1000, 90_000);
             }
             UserOpCases.structsCombineInRankOrder(dealt);
+          }
+        });
+  }
+
+  @Test
+  void twoRootsOfTheLastCollectiveAreFoundAtTheEnd() {
+    for (String transport : List.of("shm", "tcp")) {
+      assertThatThrownBy(
+              () ->
+                  Watchdog.runInThreads(
+                      2,
+                      Map.of("--transport", transport),
+                      world ->
+                          world.scatter(Span.of(new int[2]), Span.of(new int[1]), world.rank())))
+          .hasMessageContainingAll(
+              "finish()", "collective number 1 of the world", "scatter at root");
+    }
+  }
+
+  /** Tags come round again after 262,144 calls, which must not pass for a disagreement. */
+  @Test
+  @Tag("slow")
+  void aRankMayRunAheadByMoreCallsThanThereAreTags() throws Throwable {
+    int calls = 300_000;
+    Watchdog.runInThreads(
+        3,
+        Map.of("--transport", "tcp"),
+        world -> {
+          int[] own = new int[1];
+          int[] all = new int[3];
+          Span signal = Span.of(new int[0]);
+          if (world.rank() == 0) {
+            world.receive(signal, 1, 0);
+          }
+          for (int call = 0; call < calls; call++) {
+            own[0] = call + world.rank();
+            world.gatherv(Span.of(own), Blocks.of(Span.of(all), new int[] {1, 1, 1}), 0);
+            if (world.rank() == 0 && (all[1] != call + 1 || all[2] != call + 2)) {
+              throw new AssertionError("call " + call + " has gathered " + all[1] + ", " + all[2]);
+            }
+          }
+          if (world.rank() == 1) {
+            world.send(signal, 0, 0);
           }
         });
   }

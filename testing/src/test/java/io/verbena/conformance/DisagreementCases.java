@@ -13,6 +13,7 @@ import io.verbena.Request;
 import io.verbena.Span;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** The last rank's collective differs from the others'. None may wait, or get what nobody sent. */
 final class DisagreementCases {
@@ -106,7 +107,7 @@ final class DisagreementCases {
             MpiException.class,
             () -> {
               while (!request.test()) {
-                Thread.yield();
+                LockSupport.parkNanos(100_000);
               }
             });
     assertThat(failure).hasMessageContaining("MIN").hasMessageContaining("SUM");
