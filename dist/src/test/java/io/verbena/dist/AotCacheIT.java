@@ -7,6 +7,7 @@ import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -41,7 +42,13 @@ class AotCacheIT {
     assertThat(run("-n 2 -XX:+UseZGC")).containsOnly("false false");
     assertThat(run("-n 2 --aot-cache off")).containsOnly("false false");
     File[] entries = folder.resolve("cache/verbena/aot").toFile().listFiles();
-    assertThat(entries).hasSize(1);
+    Arrays.sort(entries);
+    assertThat(entries).hasSize(2);
+    assertThat(entries[1].getName()).startsWith("launcher-");
+    Map<String, String> cached = Map.of("VERBENA_AOT_CACHE", "auto");
+    String maps = "grep -F /verbena/aot/ /proc/$VERBENA_JOB_LAUNCHER/maps";
+    assertThat(Launch.run(folder, cached, Launch.verbena("run", "-n", "1", "sh", "-c", maps)).out())
+        .contains(entries[1].getName());
 
     Files.delete(entries[0].toPath());
     Files.writeString(entries[0].toPath(), "not a cache");

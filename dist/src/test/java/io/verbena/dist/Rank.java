@@ -8,6 +8,19 @@ import java.util.ServiceLoader;
 final class Rank {
   private Rank() {}
 
+  /** Prints what the launcher tells it. */
+  record Hearer(ProcessManager manager) implements ProcessManager.Listener {
+    @Override
+    public String describe() {
+      return "";
+    }
+
+    @Override
+    public void onRankLost(int rank, String cause) {
+      IO.println("rank " + manager.rank() + " lost rank " + rank + ": " + cause);
+    }
+  }
+
   static int number() {
     return Integer.parseInt(System.getenv("VERBENA_JOB_RANK"));
   }
