@@ -52,7 +52,8 @@ class ClusterIT {
     static void main(String[] arguments) {
       Mpi.run(
           world -> {
-            String note = new String(Census.class.getResourceAsStream("/note").readAllBytes(), UTF_8);
+            String note =
+                new String(Census.class.getResourceAsStream("/note").readAllBytes(), UTF_8);
             IO.println(
                 String.join(
                     " ",
@@ -79,7 +80,8 @@ class ClusterIT {
     manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, path);
     new JarOutputStream(Files.newOutputStream(folder.resolve("app.jar")), manifest).close();
     Path wrapper = folder.resolve("wrap.sh");
-    Files.writeString(wrapper, "#!/bin/sh\nWORD=$PMI_RANK/$OMPI_COMM_WORLD_LOCAL_RANK \"$@\"\nexit\n");
+    Files.writeString(
+        wrapper, "#!/bin/sh\nWORD=$PMI_RANK/$OMPI_COMM_WORLD_LOCAL_RANK \"$@\"\nexit\n");
     assertThat(wrapper.toFile().setExecutable(true)).isTrue();
     hosts.on("host2", "echo 'echo chatter; echo more >&2' > ~/.bashrc");
 
@@ -103,7 +105,8 @@ class ClusterIT {
     List<String> before = hosts.on("host1", listing);
     assertThat(hosts.on("host1", "ls ~/.cache/verbena")).containsExactly("shipped");
     Files.writeString(note, "later");
-    List<String> again = verbena("run", "-H", "host1", "--stdin", "none", "--aot-cache", "auto", "app.jar");
+    List<String> again =
+        verbena("run", "-H", "host1", "--stdin", "none", "--aot-cache", "auto", "app.jar");
     assertThat(hosts.run(again).lines()).singleElement().asString().contains(" later ");
     List<String> after = new ArrayList<>(hosts.on("host1", listing));
     assertThat(after).containsAll(before);
@@ -124,18 +127,30 @@ class ClusterIT {
         cp /bin/true /opt/old/bin/javac
         echo 'JAVA_VERSION="17.0.1"' > /opt/old/release
         """);
-    hosts.on("host2", "ssh-keygen -q -t ed25519 -N '' -f /tmp/key; mount --bind /tmp/key.pub /run/hosts/user-key.pub");
+    hosts.on(
+        "host2",
+        "ssh-keygen -q -t ed25519 -N '' -f /tmp/key; mount --bind /tmp/key.pub /run/hosts/user-key.pub");
     Map<String, String> causes =
         Map.of(
-            "-H host1,host9", "host host9: ssh: Could not resolve",
-            "-H host1,front-less --ssh no-such-ssh", "no-such-ssh",
-            "-H host1,host2", "cannot ask for a password",
-            "-H host1,host3", "host host3: found no JDK 25 or later (/opt/old is 17.0.1)",
-            "-H localhost,host1 -wdir " + folder, "host host1: there is no folder " + folder,
-            "-f closed-port", "host host1: ssh: connect to host host1 port 23: Connection refused");
+            "-H host1,host9",
+            "host host9: ssh: Could not resolve",
+            "-H host1,host2 --ssh no-such-ssh",
+            "no-such-ssh",
+            "-H host1,host2",
+            "cannot ask for a password",
+            "-H host1,host3",
+            "host host3: found no JDK 25 or later (/opt/old is 17.0.1)",
+            "-H localhost,host1 -wdir " + folder,
+            "host host1: there is no folder " + folder,
+            "-f other-name",
+            "host host1: ifhn=host1-ib is not a known name there",
+            "-f closed-port",
+            "host host1: ssh: connect to host host1 port 23: Connection refused");
     Files.writeString(folder.resolve("closed-port"), "host1 port=23 slots=1\n");
+    Files.writeString(folder.resolve("other-name"), "host1:1 ifhn=host1-ib\n");
     for (Map.Entry<String, String> cause : causes.entrySet()) {
-      Result result = hosts.run(verbena(("run " + cause.getKey() + " /bin/echo started").split(" ")));
+      Result result =
+          hosts.run(verbena(("run " + cause.getKey() + " /bin/echo started").split(" ")));
       assertThat(result.error()).startsWith("verbena: ").contains(cause.getValue()).hasLineCount(1);
       assertThat(result.exitCode()).isOne();
       assertThat(result.out()).isEmpty();
@@ -178,7 +193,8 @@ class ClusterIT {
           .asString()
           .contains("127.0.0.1");
       String environment = "tr '\\0' '\\n' < /proc/" + pidOfRankOne(launch) + "/environ";
-      String secret = hosts.on("host2", environment + " | sed -n s/VERBENA_JOB_SECRET=//p").getFirst();
+      String secret =
+          hosts.on("host2", environment + " | sed -n s/VERBENA_JOB_SECRET=//p").getFirst();
       assertThat(hosts.shell("ps -eww -o args")).noneMatch(line -> line.contains(secret));
 
       hosts.on("host2", "kill -KILL " + pidOfRankOne(launch));
@@ -188,7 +204,13 @@ class ClusterIT {
       assertThat(result.exitCode()).isEqualTo(137);
     }
     List<String> sleepers =
-        verbena("run", "-H", "host1,host2", "sh", "-c", "trap 'echo bye; exit' TERM; sleep 300 & echo up; wait");
+        verbena(
+            "run",
+            "-H",
+            "host1,host2",
+            "sh",
+            "-c",
+            "trap 'echo bye; exit' TERM; sleep 300 & echo up; wait");
     try (Launch launch = hosts.start(sleepers)) {
       launch.awaitLines(2);
       launcherOf(launch).destroy();
@@ -202,7 +224,9 @@ class ClusterIT {
     try (Launch plain = startWaiting("-H host1,host3");
         Launch lenient = startWaiting("-H host1,host3 --survive")) {
       hosts.shell("kill -KILL $(cat /run/hosts/host3.pid)");
-      assertThat(plain.finish().error()).startsWith("verbena: lost host host3 (rank 1): ").hasLineCount(1);
+      assertThat(plain.finish().error())
+          .startsWith("verbena: lost host host3 (rank 1): ")
+          .hasLineCount(1);
       assertThat(plain.finish().exitCode()).isOne();
       lenient.process.getOutputStream().close();
       assertThat(lenient.finish().out()).contains("rank 0 lost rank 1: lost host host3");
@@ -229,7 +253,8 @@ class ClusterIT {
       hosts.on("host2", "kill -CONT " + pidOfRankOne(paused));
       paused.process.getOutputStream().close();
       assertThat(paused.finish().lines()).hasSize(2);
-      assertThat(unread.getInputStream().transferTo(OutputStream.nullOutputStream())).isEqualTo(2 * bytes);
+      assertThat(unread.getInputStream().transferTo(OutputStream.nullOutputStream()))
+          .isEqualTo(2 * bytes);
       assertThat(unread.waitFor()).isZero();
     }
   }

@@ -46,7 +46,7 @@ final class Hosts implements AutoCloseable {
 
   /** Left alone, what a job leaves would stay far longer than this waits. */
   void assertNothingIsLeft() throws Exception {
-    String list = "pgrep --list-full --exact --runstates D,R,S,T 'java|ssh|sleep|yes' || true";
+    String list = "pgrep --list-full --exact --runstates D,R,S,T 'java|ssh|sleep' || true";
     for (int turn = 0; turn < 50 && !shell(list).isEmpty(); turn++) {
       Thread.sleep(200);
     }

@@ -1,5 +1,6 @@
 package io.verbena.dist;
 
+import static io.verbena.dist.Launch.concat;
 import static io.verbena.dist.Launch.job;
 import static io.verbena.dist.Launch.run;
 import static io.verbena.dist.Launch.verbena;
@@ -53,7 +54,8 @@ class SupervisionIT {
       for (int rank = 0; rank < 2; rank++) {
         assertThat(result.out().lines())
             .containsSubsequence(
-                "rank " + rank + " lost rank 2: rank 2 exited with code 5", "rank " + rank + " passed");
+                "rank " + rank + " lost rank 2: rank 2 exited with code 5",
+                "rank " + rank + " passed");
       }
       assertThat(result.error()).isEqualTo("verbena: rank 2 exited with code 5; the job goes on\n");
       assertThat(result.exitCode()).isZero();
@@ -63,20 +65,27 @@ class SupervisionIT {
   @Test
   void aScriptStartsRanksWithPlainJavaAndCannotHideTheirDeath() throws Exception {
     String script = "java '" + Team.class.getName() + "' late; sleep 300";
-    Result result = run(folder, verbena("run", "-n", "2", "-cp", Launch.TEST_CLASSES, "sh", "-c", script));
+    Result result =
+        run(folder, verbena("run", "-n", "2", "-cp", Launch.TEST_CLASSES, "sh", "-c", script));
     assertThat(result.error()).endsWith("verbena: rank 1 lost its JVM while its wrapper ran on\n");
     assertThat(result.exitCode()).isOne();
   }
 
   @Test
   void ranksOfAnotherVersionAreRefusedOnce() throws Exception {
-    Path other = Files.copy(Launch.ROOT.resolve("dist/target/lib/verbena-launcher.jar"), folder.resolve("other.jar"));
+    Path other =
+        Files.copy(
+            Launch.ROOT.resolve("dist/target/lib/verbena-launcher.jar"),
+            folder.resolve("other.jar"));
     try (FileSystem jar = FileSystems.newFileSystem(other)) {
       Path manifest = jar.getPath("META-INF/MANIFEST.MF");
-      Files.writeString(manifest, Files.readString(manifest).replaceAll("(Implementation-Version:).*", "$1 0.0.7"));
+      Files.writeString(
+          manifest,
+          Files.readString(manifest).replaceAll("(Implementation-Version:).*", "$1 0.0.7"));
     }
     String script = "java -cp \"other.jar:$CLASSPATH\" '" + Team.class.getName() + "' never";
-    Result result = run(folder, verbena("run", "-n", "2", "-cp", Launch.TEST_CLASSES, "sh", "-c", script));
+    Result result =
+        run(folder, verbena("run", "-n", "2", "-cp", Launch.TEST_CLASSES, "sh", "-c", script));
     assertThat(result.error()).containsOnlyOnce("runs Verbena 0.0.7, but the launcher is");
     assertThat(result.exitCode()).isOne();
   }
@@ -99,11 +108,17 @@ class SupervisionIT {
       String self = Spawning.class.getName();
       List<Spawner.Command> two =
           List.of(
-              new Spawner.Command(self, List.of(":", "-n"), 1, Map.of("wdir", "/usr", "env", "A=1\nB=2 3", "other", "")),
-              new Spawner.Command("java", List.of("-cp", ".:" + System.getenv("TESTS"), self, "x"), 1, Map.of()));
+              new Spawner.Command(
+                  self,
+                  List.of(":", "-n"),
+                  1,
+                  Map.of("wdir", "/usr", "env", "A=1\nB=2 3", "other", "")),
+              new Spawner.Command(
+                  "java", List.of("-cp", ".:" + System.getenv("TESTS"), self, "x"), 1, Map.of()));
       spawner.spawn(two, "port", Settings.defaults()).join();
       try {
-        Spawner.Command failing = new Spawner.Command("fail", List.of(), 2, Map.of("path", "none:tools"));
+        Spawner.Command failing =
+            new Spawner.Command("fail", List.of(), 2, Map.of("path", "none:tools"));
         spawner.spawn(List.of(failing), "port", Settings.defaults()).join();
       } catch (CompletionException e) {
         IO.println(e.getCause().getMessage());
@@ -116,7 +131,8 @@ class SupervisionIT {
     Path tool = Files.createDirectory(folder.resolve("tools")).resolve("fail");
     Files.writeString(tool, "#!/bin/sh\n[ $PMI_RANK = 1 ] && exit 7\nsleep 300\n");
     assertThat(tool.toFile().setExecutable(true)).isTrue();
-    assertThat(run(folder, Map.of("TESTS", Launch.TEST_CLASSES), job("-n 1", Spawning.class)).lines())
+    assertThat(
+            run(folder, Map.of("TESTS", Launch.TEST_CLASSES), job("-n 1", Spawning.class)).lines())
         .containsExactlyInAnyOrder(
             "[0, port, /usr, 2 3, [:, -n]]",
             "[1, port, " + folder.toRealPath() + ", null, [x]]",
@@ -124,14 +140,21 @@ class SupervisionIT {
   }
 
   @Test
-  void sigquitShowsTheRanksAndTheJobGoesOnUntilItsTimeIsUp() throws Exception {
-    try (Launch launch = new Launch(folder, verbena("run", "-n", "2", "--timeout", "3", "sleep", "300"))) {
-      String signals = "sleep 1; while kill -QUIT $0; do sleep 0.3; done 2>/dev/null";
-      run(folder, List.of("sh", "-c", signals, "" + launch.process.pid()));
-      Result result = launch.finish();
-      assertThat(result.error()).containsSubsequence("ranks 0-1", "time limit of 3 s", "ranks 0-1");
-      assertThat(result.out()).as("no dump of the launcher's threads").isEmpty();
-      assertThat(result.exitCode()).isEqualTo(124);
+  void sigquitAndATimeLimitShowTheRanks() throws Exception {
+    List<String> sleepers = List.of("-n", "2", "sh", "-c", "echo up; exec sleep 300");
+    List<String> oneStream = List.of("sh", "-c", "exec \"$@\" 2>&1", "sh", Launch.VERBENA, "run");
+    try (Launch launch = new Launch(folder, concat(oneStream, sleepers))) {
+      launch.awaitLines(2);
+      List<String> quit =
+          List.of("sh", "-c", "kill -QUIT $0; sleep 0.2", "" + launch.process.pid());
+      Launch.await(
+          "a report",
+          () -> run(folder, quit).exitCode() != 0 || launch.out().contains("ranks 0-1"));
+      assertThat(launch.out()).contains("ranks 0-1").doesNotContain("thread dump");
+      assertThat(launch.process.isAlive()).isTrue();
     }
+    Result result = run(folder, concat(verbena("run", "--timeout", "1"), sleepers));
+    assertThat(result.error()).containsSubsequence("time limit of 1 s", "ranks 0-1");
+    assertThat(result.exitCode()).isEqualTo(124);
   }
 }

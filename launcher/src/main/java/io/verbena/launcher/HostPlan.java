@@ -2,10 +2,13 @@ package io.verbena.launcher;
 
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /**
@@ -13,6 +16,7 @@ import java.util.function.UnaryOperator;
  *
  * @param commands one for each program that has ranks there
  * @param library the jars that an ahead-of-time cache is to hold; none for no cache
+ * @param address the name or address at which the host list has it called, or empty
  * @param variables the job's own, with its secret
  * @param folder the launcher's working folder
  * @param onePipe whether a rank's standard error joins its output
@@ -22,6 +26,7 @@ record HostPlan(
     List<RankCommand> commands,
     List<Path> library,
     Settings settings,
+    String address,
     Map<String, String> variables,
     Path folder,
     int inputRank,
@@ -50,13 +55,16 @@ record HostPlan(
       }
       ranks.add(new Rank(number, program, used.size() - 1, request.arguments(number)));
     }
-    Settings settings = request.settings();
-    if (host.address() != null && settings.get(Setting.IFACE).equals(Setting.AUTO)) {
-      settings = settings.with(Setting.IFACE.flag(), host.address());
-    }
-    Path folder = Path.of("").toAbsolutePath();
     return new HostPlan(
-        ranks, used, library, settings, variables, folder, request.inputRank(), onePipe);
+        ranks,
+        used,
+        library,
+        request.settings(),
+        Objects.toString(host.address(), ""),
+        variables,
+        Path.of("").toAbsolutePath(),
+        request.inputRank(),
+        onePipe);
   }
 
   static HostPlan read(Words.Reader in) {
@@ -65,6 +73,7 @@ record HostPlan(
         in.list(() -> RankCommand.read(in)),
         in.list(in::path),
         in.settings(),
+        in.text(),
         in.map(),
         in.path(),
         in.number(),
@@ -83,6 +92,7 @@ record HostPlan(
     commands.forEach(command -> command.write(out));
     out.addList(library);
     out.addSettings(settings);
+    out.add(address);
     out.addMap(variables);
     out.add(folder);
     out.add(inputRank);
@@ -95,6 +105,19 @@ record HostPlan(
       numbers.add(rank.number());
     }
     return numbers;
+  }
+
+  /** Call on the host itself, whose own view of its name counts. */
+  Settings settingsOfRanks() {
+    if (address.isEmpty() || !settings.get(Setting.IFACE).equals(Setting.AUTO)) {
+      return settings;
+    }
+    try {
+      String literal = InetAddress.getByName(address).getHostAddress();
+      return settings.with(Setting.IFACE.flag(), literal);
+    } catch (UnknownHostException e) {
+      throw LaunchException.program("ifhn=" + address + " is not a known name there");
+    }
   }
 
   HostPlan withCommands(UnaryOperator<RankCommand> change) {
@@ -110,6 +133,6 @@ record HostPlan(
 
   private HostPlan with(List<RankCommand> newCommands, List<Path> newLibrary) {
     return new HostPlan(
-        ranks, newCommands, newLibrary, settings, variables, folder, inputRank, onePipe);
+        ranks, newCommands, newLibrary, settings, address, variables, folder, inputRank, onePipe);
   }
 }

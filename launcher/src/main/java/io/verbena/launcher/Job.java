@@ -1,7 +1,6 @@
 package io.verbena.launcher;
 
 import static io.verbena.launcher.rank.ControlMessage.ALL;
-import static java.util.Objects.requireNonNull;
 
 import io.verbena.launcher.Referee.Verdict;
 import io.verbena.launcher.rank.ControlMessage;
@@ -18,6 +17,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +43,8 @@ final class Job implements Site.Launcher, Referee.Rulings {
   private final Referee referee;
   private final JobOutput output;
   private final Map<String, String> variables = new HashMap<>();
-  private final Map<Host, Site> sites = new LinkedHashMap<>();
+  private final List<Site> sites = new ArrayList<>();
+  private final Site[] siteOfRank;
   private final Map<String, byte[]> table = new ConcurrentHashMap<>();
   private final AtomicInteger ready = new AtomicInteger();
   private @Nullable Survey survey;
@@ -53,6 +54,7 @@ final class Job implements Site.Launcher, Referee.Rulings {
   /** The channels are the same if both streams end in one place. */
   Job(JobRequest request, WritableByteChannel out, WritableByteChannel error) {
     this.request = request;
+    this.siteOfRank = new Site[request.ranks()];
     boolean survives = request.settings().get(Setting.SURVIVE).equals("on");
     this.referee = new Referee(request.ranks(), survives, this);
     this.output = new JobOutput(request, out, error, referee);
@@ -96,14 +98,14 @@ final class Job implements Site.Launcher, Referee.Rulings {
   Verdict run(List<RankCommand> commands, List<Path> library)
       throws IOException, InterruptedException {
     makeSites(commands, library);
-    sites.values().forEach(Site::prepare);
+    sites.forEach(Site::prepare);
     Duration timeout = request.timeout();
     if (timeout != null) {
       Quietly.start("timeout", () -> endAfter(timeout));
     }
     referee.awaitEnd();
     sendToAll(new ControlMessage(Kind.STOP, ALL, 0));
-    for (Site site : sites.values()) {
+    for (Site site : sites) {
       site.awaitStop();
     }
     if (cluster != null) {
@@ -132,26 +134,52 @@ final class Job implements Site.Launcher, Referee.Rulings {
 
   private void makeSites(List<RankCommand> commands, List<Path> library) throws IOException {
     Placement placement = request.placement();
-    Map<Host, List<Integer>> hosts = placement.ranksByHost();
+    Map<Host, List<Integer>> hosts = ranksByAgent(placement);
     variables.put(JobVariables.SECRET, Secrets.randomHex(SECRET_BYTES));
     variables.put(JobVariables.SIZE, Integer.toString(request.ranks()));
     variables.put(JobVariables.SLOTS, Integer.toString(placement.slots()));
     variables.put(JobVariables.HOSTS, Integer.toString(hosts.size()));
     for (Map.Entry<Host, List<Integer>> entry : hosts.entrySet()) {
       Host host = entry.getKey();
-      boolean local = placement.starter() == Placement.Starter.SSH && host.isLocal();
       HostPlan plan =
           HostPlan.of(
               request, host, entry.getValue(), commands, library, variables, output.takesOnePipe());
-      if (local) {
-        sites.put(host, new Agent(plan, this, null));
+      Site site;
+      if (isLocal(host)) {
+        site = new Agent(plan, this, null);
       } else {
         if (cluster == null) {
           cluster = new Cluster(placement.starter(), request.settings(), this::note);
         }
-        sites.put(host, new RemoteSite(host, plan, cluster, this, referee));
+        site = new RemoteSite(host, plan, cluster, this, referee);
+      }
+      sites.add(site);
+      for (int rank : entry.getValue()) {
+        siteOfRank[rank] = site;
       }
     }
+  }
+
+  /** This host has one agent, by however many names it is listed. */
+  private Map<Host, List<Integer>> ranksByAgent(Placement placement) {
+    Map<Host, List<Integer>> agents = new LinkedHashMap<>();
+    List<Integer> here = new ArrayList<>();
+    for (Map.Entry<Host, List<Integer>> entry : placement.ranksByHost().entrySet()) {
+      if (!isLocal(entry.getKey())) {
+        agents.put(entry.getKey(), entry.getValue());
+        continue;
+      }
+      if (here.isEmpty()) {
+        agents.put(entry.getKey(), here);
+      }
+      here.addAll(entry.getValue());
+    }
+    here.sort(null);
+    return agents;
+  }
+
+  private boolean isLocal(Host host) {
+    return request.placement().starter() == Placement.Starter.SSH && host.isLocal();
   }
 
   @Override
@@ -167,16 +195,15 @@ final class Job implements Site.Launcher, Referee.Rulings {
       case PUT -> table.put(keyOf(rank, message), message.data());
       case GET -> {
         byte[] value = table.get(keyOf(message.number(), message));
-        siteOf(rank)
-            .send(
-                value == null
-                    ? new ControlMessage(Kind.GET, rank, 0)
-                    : new ControlMessage(Kind.GET, rank, 1, "", value));
+        siteOfRank[rank].send(
+            value == null
+                ? new ControlMessage(Kind.GET, rank, 0)
+                : new ControlMessage(Kind.GET, rank, 1, "", value));
       }
       case BARRIER -> referee.arrive(rank);
       case FINISH -> {
         referee.finish(rank);
-        siteOf(rank).send(message);
+        siteOfRank[rank].send(message);
       }
       case ABORT -> referee.abort(rank, message.number(), message.text());
       case STALL -> survey().watch().onStall();
@@ -226,12 +253,8 @@ final class Job implements Site.Launcher, Referee.Rulings {
     return request.placement().hostOfRank().get(rank);
   }
 
-  private Site siteOf(int rank) {
-    return requireNonNull(sites.get(hostOf(rank)));
-  }
-
   private void sendToAll(ControlMessage message) {
-    for (Site site : sites.values()) {
+    for (Site site : sites) {
       site.send(message);
     }
   }

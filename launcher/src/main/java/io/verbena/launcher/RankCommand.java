@@ -105,7 +105,7 @@ record RankCommand(
         .keySet()
         .removeIf(name -> name.startsWith(Settings.JOB_VARIABLE_PREFIX) || name.equals("PMI_FD"));
     if (main.isEmpty()) {
-      offerJava(environment, plan.settings());
+      offerJava(environment, plan.settingsOfRanks());
     }
     environment.putAll(variables);
     environment.putAll(plan.variables());
@@ -113,6 +113,9 @@ record RankCommand(
       builder.command().addAll(jvmWords(plan, environment));
     }
     Path chosen = folder == null ? plan.folder() : folder;
+    if (chosen.equals(Path.of("").toAbsolutePath())) {
+      return builder;
+    }
     if (chosen.toFile().isDirectory()) {
       builder.directory(chosen.toFile());
       environment.put("PWD", chosen.toString());
@@ -141,8 +144,9 @@ record RankCommand(
     words.addAll(RankOptions.defaults(plan.ranks().size(), cores, options, environment));
     words.addAll(AotCache.options(plan, this, environment));
     words.addAll(options);
+    Settings settings = plan.settingsOfRanks();
     for (Setting setting : Setting.values()) {
-      words.add("-D" + setting.property() + "=" + plan.settings().get(setting));
+      words.add("-D" + setting.property() + "=" + settings.get(setting));
     }
     words.addAll(List.of("-cp", ClassPath.format(classPath), main));
     return words;

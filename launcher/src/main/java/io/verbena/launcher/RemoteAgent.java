@@ -28,7 +28,7 @@ public final class RemoteAgent {
   private volatile boolean exiting;
 
   private RemoteAgent(OutputStream out) {
-    wire = new Wire(new FileInputStream(FileDescriptor.in), out, () -> System.exit(1));
+    wire = new Wire(new FileInputStream(FileDescriptor.in), out, RemoteAgent::onSilence);
     streams = new Streams(wire);
   }
 
@@ -48,6 +48,12 @@ public final class RemoteAgent {
     }
     Quietly.run(() -> process.serve(agent));
     System.exit(0);
+  }
+
+  /** A launcher that was only suspended shows these words when it wakes. */
+  private static void onSilence() {
+    System.err.println("nothing came from the launcher for " + Wire.SILENT_SECONDS + " s");
+    System.exit(1);
   }
 
   private Agent makeAgent() throws IOException {

@@ -58,7 +58,7 @@ record SpawnRequest(
               : file != null
                   ? Placement.on(HostList.ofFile(Path.of(file)), command.ranks())
                   : Placement.local(command.ranks());
-      part.hostOfRank().forEach(host -> hosts.add(host.isLocal() ? Host.LOCAL : host));
+      hosts.addAll(part.hostOfRank());
       slots = Math.max(slots, part.slots());
     }
     Placement placement =
