@@ -50,11 +50,11 @@ final class Clause {
     this.words = words;
     this.environment = environment;
     this.first = first;
-    while (form == null && !words.isEmpty() && !atColon()) {
+    while (form == null && hasWords()) {
       sort(words.remove());
     }
     options = new Options(parser, own);
-    while (!words.isEmpty() && !atColon()) {
+    while (hasWords()) {
       arguments.add(words.remove());
     }
   }
@@ -63,10 +63,9 @@ final class Clause {
     return options;
   }
 
-  private boolean atColon() {
-    return command.equals("run")
-        && ":".equals(words.peek())
-        && !own.contains(Flag.ONE_PROGRAM.toString());
+  private boolean hasWords() {
+    boolean splits = command.equals("run") && !own.contains(Flag.ONE_PROGRAM.toString());
+    return !words.isEmpty() && !(splits && words.element().equals(":"));
   }
 
   private void sort(String word) throws IOException {
@@ -169,18 +168,20 @@ final class Clause {
     return false;
   }
 
-  /** A command that has {@code java} among its arguments is a wrapper around that JVM. */
+  /** A command whose arguments end in a {@code java} command is a wrapper around that JVM. */
   private void takeCommand(String word) {
-    while (!words.isEmpty() && !atColon() && !isJava(words.element())) {
-      arguments.add(words.remove());
+    while (hasWords()) {
+      String next = words.remove();
+      if (isJava(next) && hasWords()) {
+        words.push(next);
+        wrapper.add(word);
+        wrapper.addAll(arguments);
+        arguments.clear();
+        return;
+      }
+      arguments.add(next);
     }
-    if (words.isEmpty() || atColon()) {
-      setProgram(Form.COMMAND, word);
-    } else {
-      wrapper.add(word);
-      wrapper.addAll(arguments);
-      arguments.clear();
-    }
+    setProgram(Form.COMMAND, word);
   }
 
   private void setProgram(Form form, String name) {

@@ -163,9 +163,9 @@ class ArgumentReaderTest {
     assertThat(Files.createFile(folder.resolve("tool")).toFile().setExecutable(true)).isTrue();
     Map<String, String> variables = Map.of("PATH", folder.toString());
     List<Program> programs =
-        read("run", "tool -n 7 : ./wrap -l java -cp x App a", variables).programs();
+        read("run", "tool -n java : ./wrap -l java -cp x App a", variables).programs();
     assertThat(programs.getFirst().form()).isEqualTo(Form.COMMAND);
-    assertThat(programs.getFirst().arguments()).containsExactly("-n", "7");
+    assertThat(programs.getFirst().arguments()).containsExactly("-n", "java");
     assertThat(programs.getLast().wrapper()).containsExactly("./wrap", "-l");
     assertThat(programs.getLast().name()).isEqualTo("App");
     Files.createFile(folder.resolve("tool.class"));

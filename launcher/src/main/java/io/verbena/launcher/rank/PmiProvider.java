@@ -32,7 +32,8 @@ public final class PmiProvider implements ProcessManager.Provider {
 
   @Override
   public @Nullable ProcessManager connect(Settings settings) {
-    if (System.getenv(JobVariables.ID) != null) {
+    // Verbena's own launcher sets the others' variables too, for wrappers.
+    if (System.getenv(JobVariables.LAUNCHER) != null) {
       return null;
     }
     if (HAS_JOINED.get()) {
