@@ -17,23 +17,5 @@
       <artifactId>verbena-api</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>io.verbena</groupId>
-      <artifactId>verbena-core</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.verbena</groupId>
-      <artifactId>verbena-shm-backend</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.verbena</groupId>
-      <artifactId>verbena-tcp-fallback</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>
