@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Cases that one command runs outside the test's JVM. Its script, plan and log stay in {@link
@@ -31,9 +33,17 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
           "-Xms400m",
           "-Xmn300m");
 
+  private static final Pattern COLLECTIVE_OR_ONE_SIDED =
+      Pattern.compile(
+          "(.*(Collective|Window).*|Barrier|Block|Reduction|UserOp|Disagreement|Topology|TwoGroup"
+              + "|PutAndGet|TargetType|Accumulate|Atomicity|ActiveTarget|Lock|BadAccess)Cases");
+
   static List<Batch> of(Configuration configuration) {
     Map<Setup, Batch> batches = new LinkedHashMap<>();
     for (Variant variant : Sample.of(configuration)) {
+      if (configuration.spansHosts() && !isWorthHosts(variant)) {
+        continue;
+      }
       batches
           .computeIfAbsent(
               runsAsProcesses(configuration, variant) ? variant.setup() : null,
@@ -48,6 +58,25 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
     return List.copyOf(batches.values());
   }
 
+  private static boolean isWorthHosts(Variant variant) {
+    Setup setup = variant.setup();
+    String concept = variant.method().getDeclaringClass().getSimpleName();
+    return setup.ranks() > 1
+        && (Sample.IS_THOROUGH
+            || (COLLECTIVE_OR_ONE_SIDED.matcher(concept).matches()
+                && variant.runsInThreads()
+                && setup.flags().isEmpty()
+                && setup.ranks() <= 6));
+  }
+
+  /** Two ranks on each host, unless that would make it one host. */
+  private List<String> hosts() {
+    int each = job.ranks() == 2 ? 1 : 2;
+    return IntStream.rangeClosed(1, Math.ceilDiv(job.ranks(), each))
+        .mapToObj(number -> "host" + number + ":" + each)
+        .toList();
+  }
+
   /** Starting JVMs is slow, so beyond the basic configurations only some jobs are worth it. */
   private static boolean runsAsProcesses(Configuration configuration, Variant variant) {
     if (configuration.isInGuest()) {
@@ -55,6 +84,7 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
           || (Sample.IS_THOROUGH && variant.setup().huge());
     }
     return configuration.isBasic()
+        || configuration.spansHosts()
         || !variant.runsInThreads()
         || variant.setup().equals(new Setup(2, "", false));
   }
@@ -101,6 +131,9 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
     if (configuration.places.contains(Place.CONDA_UCX)) {
       command.add(Place.tool("with-conda-ucx"));
     }
+    if (configuration.spansHosts()) {
+      command.addAll(List.of(Place.tool("with-hosts"), "--docker", "" + hosts().size()));
+    }
     command.addAll(List.of("env", "UCX_TLS=" + configuration.ucxTransports));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
@@ -109,6 +142,9 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
       command.addAll(List.of("io.verbena.launcher.Main", "run", "-n", "" + job.ranks()));
       command.addAll(configuration.words(job.flags()));
       command.addAll(List.of("--aot-cache", "off"));
+      if (configuration.spansHosts()) {
+        command.addAll(List.of("--host", String.join(",", hosts())));
+      }
     }
     command.addAll(List.of("-cp", classPath, "-ea"));
     command.add(job == null ? "-Xmx2g" : job.huge() ? "-Xmx4g" : "-Xmx512m");

@@ -2,6 +2,7 @@ package io.verbena.conformance;
 
 import static io.verbena.conformance.Place.CONDA_UCX;
 import static io.verbena.conformance.Place.DEBIAN_UCX;
+import static io.verbena.conformance.Place.HOSTS;
 import static io.verbena.conformance.Place.SOFT_ROCE;
 
 import java.util.HashMap;
@@ -16,6 +17,7 @@ enum Configuration {
   SHM_WITHOUT_CROSS_PROCESS_COPY("--transport shm --cross-process-copy off"),
   TCP("--transport tcp"),
   SHM_AND_TCP("--simulated-hosts 2"),
+  ACROSS_HOSTS("--transport auto", "tcp", HOSTS),
   DEBIAN_UCX_SHM("--transport ucx", "sm", DEBIAN_UCX),
   DEBIAN_UCX_TCP("--transport ucx", "tcp", DEBIAN_UCX),
   CONDA_UCX_SHM("--transport ucx", "sm", CONDA_UCX),
@@ -56,7 +58,11 @@ enum Configuration {
   }
 
   boolean isMixed() {
-    return flags.contains("--simulated-hosts");
+    return flags.contains("--simulated-hosts") || spansHosts();
+  }
+
+  boolean spansHosts() {
+    return places.contains(HOSTS);
   }
 
   /** Whether it runs every variant of every case, as threads or else as processes. */

@@ -11,6 +11,7 @@ class OverUcxTest {
   @TestFactory
   Stream<DynamicNode> conforms() {
     return Runner.onTheHost(
-        Configuration.chosen().filter(each -> !each.places.isEmpty() && !each.isInGuest()));
+        Configuration.chosen()
+            .filter(each -> !each.places.isEmpty() && !each.isInGuest() && !each.spansHosts()));
   }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 
 /** Software that a job runs on, which {@code bin/test} installs. */
 enum Place {
+  HOSTS,
   SOFT_ROCE,
   CONDA_UCX,
   DEBIAN_UCX;

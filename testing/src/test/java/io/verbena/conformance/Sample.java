@@ -79,7 +79,7 @@ final class Sample {
 
   private static int unfitness(Configuration configuration, Variant variant) {
     int ranks = variant.setup().ranks();
-    int fewestRanks = configuration.isMixed() ? 3 : 2;
+    int fewestRanks = configuration.spansHosts() ? SMALL_JOB : configuration.isMixed() ? 3 : 2;
     // A shared window does not touch the transport.
     int bypass = variant.choices().contains(Backing.SHARED) ? 1 : 0;
     return bypass + Math.abs(ranks - Math.clamp(ranks, fewestRanks, SMALL_JOB));
