@@ -272,6 +272,46 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** Collectively makes a window that has no memory until some is {@link Window#attach}ed. */
   Window createDynamicWindow();
 
+  /**
+   * Makes every rank's pending and future communication on it throw {@link ErrorKind#REVOKED}, but
+   * for {@link #agree} and {@link #shrink}. It is not collective, waits for nobody, and does not
+   * touch the communicators, windows and files that were made from it.
+   */
+  void revoke();
+
+  /** Whether this rank has heard that it is revoked. */
+  boolean isRevoked();
+
+  /**
+   * The ranks, of both groups if there are two, that this rank knows to be dead, in the order in
+   * which it found out. A job outlives a rank only with the setting {@code survive}.
+   */
+  Group failedGroup();
+
+  /**
+   * Gives the {@link #failedGroup}, and keeps its ranks from failing this rank's receives and
+   * probes from {@link #ANY_SOURCE}.
+   */
+  Group acknowledgeFailures();
+
+  /**
+   * Collectively gives all living ranks the same bitwise and of their flags, or of the other
+   * group's, whoever dies meanwhile. If a rank is dead and some rank has not {@linkplain
+   * #acknowledgeFailures acknowledged} that, all throw {@link ErrorKind#PEER_LOST} instead, and
+   * find it in the failed group.
+   */
+  int agree(int flags);
+
+  Pending<Integer> agreeAsync(int flags);
+
+  /**
+   * Collectively makes one of the living ranks, in their order and with this error handler. It
+   * never fails over a death: a rank that dies meanwhile is left out by all, or else by none.
+   */
+  Communicator shrink();
+
+  Pending<Communicator> shrinkAsync();
+
   /** Ends every rank of the job, which exits with this code. */
   void abort(int exitCode);
 }

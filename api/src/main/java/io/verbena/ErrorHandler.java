@@ -1,8 +1,8 @@
 package io.verbena;
 
 /**
- * Told of each failed call on a communicator or on one of its requests, on the thread that made the
- * call. It may communicate. If it returns, the call throws the exception.
+ * Told of each failed call on a communicator, a window or one of their requests, on the thread that
+ * made the call. It may communicate. If it returns, the call throws the exception.
  */
 @FunctionalInterface
 public interface ErrorHandler {

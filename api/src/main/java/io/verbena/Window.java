@@ -164,6 +164,20 @@ public interface Window extends AutoCloseable {
 
   void flushLocalAll();
 
+  ErrorHandler errorHandler();
+
+  /**
+   * A window starts with {@link ErrorHandler#THROW}. The handler is given the communicator that
+   * made the window.
+   */
+  void setErrorHandler(ErrorHandler handler);
+
+  /** As {@link Communicator#revoke}. Its epochs and the window can still be closed. */
+  void revoke();
+
+  /** As {@link Communicator#failedGroup}. */
+  Group failedGroup();
+
   /** Orders this thread's loads and stores in window memory with the accesses of others. */
   void sync();
 

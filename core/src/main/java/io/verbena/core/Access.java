@@ -3,6 +3,7 @@ package io.verbena.core;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.Datatype;
+import io.verbena.MpiException;
 import io.verbena.Op;
 import io.verbena.Shape;
 import io.verbena.Span;
@@ -100,6 +101,9 @@ final class Access extends Operation
 
   int askerId;
 
+  /** Whom it has put a question to, if it has no target; or negative. */
+  private int asked;
+
   private int parts;
 
   Access(Origin origin) {
@@ -196,6 +200,7 @@ final class Access extends Operation
   @Override
   void begin() {
     parts = 1;
+    asked = -1;
     issued = 0;
     received = 0;
     origin.onBegun(this);
@@ -212,6 +217,7 @@ final class Access extends Operation
   }
 
   void ask(int whom, int question, long first, long second) {
+    asked = whom;
     addPart();
     origin
         .ranks
@@ -283,14 +289,31 @@ final class Access extends Operation
 
   @Override
   public void onDone(Operation part) {
-    fault = fault != null ? fault : part.fault;
+    // A transfer does not know the ranks as the window does.
+    Fault loss = part.fault != null && target != null ? origin.lossOf(target.rank) : null;
+    fault = fault != null ? fault : loss != null ? loss : part.fault;
     if (part instanceof Access flush) {
       origin.recycle(flush);
     } else {
-      requireNonNull(target).hasUnconfirmedFrames |= part instanceof Send;
+      requireNonNull(target).hasUnconfirmedFrames |= part instanceof Send && part.fault == null;
       engine.windows.recycle((Transfer) part);
     }
     endPart();
+  }
+
+  /** With a living rank it runs to its end, even in a window that is barred. */
+  @Override
+  void review() {
+    int needed = target != null ? target.rank : asked;
+    Fault loss = needed < 0 ? null : origin.lossOf(needed);
+    if (loss != null) {
+      fail(loss);
+    }
+  }
+
+  @Override
+  MpiException explain(Fault cause) {
+    return origin.explain(cause, describe());
   }
 
   @Override

@@ -65,7 +65,7 @@ final class Attachments {
     requireDynamic(call);
     Fault objection = Attachment.objectionTo(memory, engine.lifetimes);
     if (objection != null) {
-      throw objection.inCall(engine.rank, call);
+      throw origin.explain(objection, call);
     }
     long start = memory.bytes() == 0 ? 0 : memory.contiguousAddress();
     if (start == 0) {
@@ -77,7 +77,7 @@ final class Attachments {
       String cause =
           "it overlaps the %s attached at displacement %d"
               .formatted(last.getValue().memory, last.getKey());
-      throw new Fault(ErrorKind.WINDOW, cause).inCall(engine.rank, call);
+      throw origin.explain(new Fault(ErrorKind.WINDOW, cause), call);
     }
     add(new Attachment(start, memory));
     return start;
@@ -88,8 +88,8 @@ final class Attachments {
     requireDynamic(call);
     Attachment attachment = byStart.get(displacement);
     if (attachment == null || attachment.leaving) {
-      throw new Fault(ErrorKind.RANGE, "nothing is attached at displacement " + displacement)
-          .inCall(engine.rank, call);
+      throw origin.explain(
+          new Fault(ErrorKind.RANGE, "nothing is attached at displacement " + displacement), call);
     }
     withdraw(attachment, call);
     engine.requireUp(call);
@@ -97,8 +97,8 @@ final class Attachments {
 
   private void requireDynamic(String call) {
     if (!dynamic) {
-      throw new Fault(ErrorKind.WINDOW, "the window is not from createDynamicWindow()")
-          .inCall(engine.rank, call);
+      throw origin.explain(
+          new Fault(ErrorKind.WINDOW, "the window is not from createDynamicWindow()"), call);
     }
   }
 
@@ -118,7 +118,7 @@ final class Attachments {
       Access revocation = origin.open(call, null);
       for (int rank = 0; rank < origin.size; rank++) {
         if (!dynamic || attachment.holders.get(rank)) {
-          revocation.ask(rank, WindowFrames.REVOKE, attachment.start, 0);
+          origin.askIfAlive(revocation, rank, WindowFrames.REVOKE, attachment.start, 0);
         }
       }
       revocation.endPart();

@@ -74,8 +74,8 @@ abstract class BlockingCollectives extends PointToPoint {
   }
 
   @Override
-  final void markClosed() {
-    super.markClosed();
+  final void leaveFastPaths() {
+    super.leaveFastPaths();
     quick = null;
   }
 

@@ -1,16 +1,19 @@
 package io.verbena.core;
 
 import io.verbena.ErrorKind;
+import io.verbena.MpiException;
 import io.verbena.Span;
 import io.verbena.memreg.BufferPool;
 import io.verbena.spi.Memory;
+import java.io.UncheckedIOException;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where the ranks of a communicator on one host meet. It lies in the heap of their first rank.
  *
  * <pre>
- * | left (8) | gone (8) ... | sleepers, a bit a rank ... | cells, a line a rank | notes, the same |
+ * | left (8) | gone (8) | broken (8) ... | sleepers, a bit a rank ... | cells, a line a rank | notes, the same |
  * cell: | meeting (32), mark (32) | a few bytes of data, or where the data is |
  * </pre>
  *
@@ -23,8 +26,18 @@ import org.jspecify.annotations.Nullable;
  * them. As a node it stands among the boards that have one waiting.
  */
 final class Board extends Node implements Operation.Owner {
+  /** A rank's memory cannot be mapped, as when it has died. */
+  static final class Unreachable extends MpiException {
+    private static final long serialVersionUID = 1;
+
+    Unreachable(Fault fault) {
+      super(fault.kind(), fault.cause());
+    }
+  }
+
   private static final int LEFT = 0;
   private static final int GONE = Long.BYTES;
+  private static final int BROKEN = 2 * Long.BYTES;
   private static final int SLEEPERS = Memory.CACHE_LINE;
 
   /** Neighbouring lines are fetched in pairs. */
@@ -55,6 +68,7 @@ final class Board extends Node implements Operation.Owner {
   @Nullable Fault fault;
 
   private final Engine engine;
+  private final Standing standing;
   private final boolean isCrowded;
   private final int cellBytes;
   private final int sleeperWords;
@@ -75,6 +89,7 @@ final class Board extends Node implements Operation.Owner {
 
   Board(BlockingCollectives on) {
     engine = on.engine;
+    standing = on.context.standing;
     isCrowded = engine.waiting.isCrowded();
     roster = on.party().roster();
     rank = on.party().team().rank();
@@ -112,11 +127,20 @@ final class Board extends Node implements Operation.Owner {
 
   @Override
   public void onDone(Operation telling) {
+    Fault doom = standing.objectionToCollective(roster);
+    if (doom != null) {
+      fault = doom;
+      return;
+    }
     if (telling.fault != null || exported[0] == 0) {
       fault = new Fault(ErrorKind.NO_MEMORY, "rank 0 has no memory for the ranks to meet in");
       return;
     }
-    base = memory != null ? Memory.alignUp(memory.address(), LINE_PAIR) : resolve(0, exported[0]);
+    try {
+      base = memory != null ? Memory.alignUp(memory.address(), LINE_PAIR) : resolve(0, exported[0]);
+    } catch (Unreachable alreadyItsFault) {
+      return;
+    }
     cells = base + headBytes();
     notes = cells + cellsBytes();
   }
@@ -126,7 +150,34 @@ final class Board extends Node implements Operation.Owner {
   }
 
   long resolve(int owner, long offset) {
-    return engine.neighbours.resolve(roster.jobRank(owner), offset);
+    try {
+      return engine.neighbours.resolve(roster.jobRank(owner), offset);
+    } catch (UncheckedIOException e) {
+      String cause = "its memory cannot be mapped: " + e.getMessage();
+      int peer = roster.jobRank(owner);
+      engine.losses.onLinkBroken(peer, cause);
+      Fault loss = new Fault(ErrorKind.PEER_LOST, standing.nameOf(peer) + " is lost: " + cause);
+      breakUp(loss);
+      throw new Unreachable(loss);
+    }
+  }
+
+  /**
+   * This rank comes to no more meetings. It is about to take back what it has shown, so no meeting
+   * may end well for a rank that is still reading that.
+   */
+  void breakUp(Fault cause) {
+    fault = cause;
+    if (isOpen()) {
+      Memory.getAndSetLong(base + BROKEN, 1);
+    }
+    engine.noteChores();
+  }
+
+  /** If so, this rank soon hears the cause too. */
+  boolean isBroken() {
+    VarHandle.acquireFence();
+    return Memory.getLongAcquire(base + BROKEN) != 0;
   }
 
   /** Moves on to the next meeting, and gives the room for data in this rank's cell. */
@@ -233,6 +284,9 @@ final class Board extends Node implements Operation.Owner {
       isGone = true;
       if (shown != null) {
         engine.pool.release(shown);
+      }
+      if (shownBefore != null) {
+        engine.pool.release(shownBefore);
       }
       Memory.getAndAddLong(base + GONE, 1);
     }

@@ -2,6 +2,7 @@ package io.verbena.core;
 
 import io.verbena.ErrorKind;
 import io.verbena.Span;
+import org.jspecify.annotations.Nullable;
 
 /** The copies that buffered sends leave behind, until each has been sent. */
 final class BufferedSends implements Operation.Owner, Condition {
@@ -10,6 +11,7 @@ final class BufferedSends implements Operation.Owner, Condition {
   private final Spares<Send> spares = new Spares<>();
   private long heldBytes;
   private int count;
+  private @Nullable Fault unreported;
 
   BufferedSends(Engine engine, long limit) {
     this.engine = engine;
@@ -17,7 +19,10 @@ final class BufferedSends implements Operation.Owner, Condition {
   }
 
   /** Starts sending a copy, or throws in the caller's name. */
-  void send(Span data, int destination, long envelope, Operation caller) {
+  void send(Span data, int destination, long envelope, Send caller) {
+    if (engine.losses.isLost(destination)) {
+      throw caller.explain(caller.faultOfLost(destination));
+    }
     if (data.bytes() > limit - heldBytes) {
       throw caller.refuse(
           ErrorKind.NO_MEMORY,
@@ -29,6 +34,7 @@ final class BufferedSends implements Operation.Owner, Condition {
       send = new Send(engine);
       send.owner = this;
     }
+    send.communicator = caller.communicator;
     send.aim(destination, envelope).over(data);
     send.copyData();
     send.forget();
@@ -40,6 +46,8 @@ final class BufferedSends implements Operation.Owner, Condition {
   @Override
   public void onDone(Operation part) {
     Send send = (Send) part;
+    unreported = unreported != null ? unreported : send.fault;
+    send.communicator = null;
     heldBytes -= send.bytes;
     count--;
     spares.give(send);
@@ -48,5 +56,12 @@ final class BufferedSends implements Operation.Owner, Condition {
   @Override
   public boolean isMet() {
     return count == 0;
+  }
+
+  /** Why some copy was never delivered, if nobody has heard of that yet. */
+  @Nullable Fault takeFailure() {
+    Fault failure = unreported;
+    unreported = null;
+    return failure;
   }
 }

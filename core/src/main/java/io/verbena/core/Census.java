@@ -1,6 +1,5 @@
 package io.verbena.core;
 
-import io.verbena.ErrorKind;
 import io.verbena.spi.Directory;
 import io.verbena.spi.ProcessManager;
 import java.util.ArrayList;
@@ -27,38 +26,50 @@ final class Census {
     job.put(keyOf(1), "1 " + own.text());
   }
 
+  /** A rank that died before it could tell counts as sitting beside the next. */
   static Seat seatOf(Directory job, int rank) {
-    return Seat.parse(read(job, rank, keyOf(1)).substring("1 ".length()));
+    for (int owner = rank; ; owner = (owner + 1) % job.size()) {
+      String value = job.get(owner, keyOf(1));
+      if (value != null) {
+        return Seat.parse(value.substring("1 ".length()));
+      }
+    }
   }
 
-  /** Collective. */
+  /** Collective. In a job that survives, a rank does the work of any dead one that it needs. */
   static JobLayout take(ProcessManager job) {
-    for (long span = 1; span == 1 || span < job.size(); span *= FAN_IN) {
+    long span = 1;
+    for (; span == 1 || span < job.size(); span *= FAN_IN) {
       job.barrier();
       long whole = span * FAN_IN;
       if (job.rank() % whole == 0) {
-        List<Seat> seats = new ArrayList<>();
-        for (long rank = job.rank();
-            rank < Math.min(job.size(), job.rank() + whole);
-            rank += span) {
-          expand(read(job, (int) rank, keyOf(span)), seats);
-        }
+        List<Seat> seats = collect(job, job.rank(), span);
         boolean isAll = whole >= job.size();
         job.put(
             isAll ? LAYOUT_KEY : keyOf(whole), isAll ? JobLayout.of(seats).text() : shorten(seats));
       }
     }
     job.barrier();
-    return JobLayout.parse(read(job, 0, LAYOUT_KEY), job.size());
+    String layout = job.get(0, LAYOUT_KEY);
+    return layout != null
+        ? JobLayout.parse(layout, job.size())
+        : JobLayout.of(collect(job, 0, span / FAN_IN));
   }
 
-  private static String read(Directory job, int rank, String key) {
-    String value = job.get(rank, key);
-    if (value == null) {
-      throw new Fault(ErrorKind.PEER_LOST, "rank " + rank + " was lost before the job had started")
-          .inCall(job.rank(), "init()");
+  /** The seats from the first rank on, which lie in parts of so many ranks. */
+  private static List<Seat> collect(Directory job, long first, long span) {
+    List<Seat> seats = new ArrayList<>();
+    for (long rank = first; rank < Math.min(job.size(), first + span * FAN_IN); rank += span) {
+      String runs = span == 1 ? null : job.get((int) rank, keyOf(span));
+      if (span == 1) {
+        seats.add(seatOf(job, (int) rank));
+      } else if (runs != null) {
+        expand(runs, seats);
+      } else {
+        seats.addAll(collect(job, rank, span / FAN_IN));
+      }
     }
-    return value;
+    return seats;
   }
 
   private static void expand(String runs, List<Seat> seats) {

@@ -117,7 +117,7 @@ final class Circle implements Directory, Inbox {
     partners.forEach(member -> engine.peer(peerOf(member)));
     boolean isUnused = isFinishing || users == 0;
     engine.lock.exit();
-    if (requireNonNull(own).allReduceLong(isUnused ? 1 : 0, Op.MIN) == 0) {
+    if (!areAll(isUnused)) {
       return;
     }
     engine.lock.enter();
@@ -125,10 +125,18 @@ final class Circle implements Directory, Inbox {
       sayFarewell(partners);
       isClosed = true;
       engine.circles.remove(this);
-      own.context.release();
+      requireNonNull(own).context.release();
     } finally {
       engine.lock.exit();
     }
+  }
+
+  private boolean areAll(boolean isUnused) {
+    CoreCommunicator all = requireNonNull(own);
+    int flag = isUnused ? 1 : 0;
+    return engine.losses.areSurvived
+        ? Vote.toEnd(all, "disconnect()", flag).hold() != 0
+        : all.allReduceLong(flag, Op.MIN) != 0;
   }
 
   /**

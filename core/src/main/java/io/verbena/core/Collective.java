@@ -204,10 +204,25 @@ abstract class Collective extends Operation implements Operation.Owner {
     if (log != null) {
       log.running++;
     }
-    if (objection != null) {
+    if (engine.isTroubled && doom() != null) {
+      fault = doom();
+    } else if (objection != null) {
       fault = objection;
     }
     advance();
+  }
+
+  private @Nullable Fault doom() {
+    return party().context().standing.objectionToCollective(party().roster());
+  }
+
+  @Override
+  final void review() {
+    Fault doom = doom();
+    if (doom != null) {
+      fault = fault != null ? fault : doom;
+      engine.schedule(this);
+    }
   }
 
   /** Runs steps until one has to wait. */
@@ -221,6 +236,8 @@ abstract class Collective extends Operation implements Operation.Owner {
       }
     } catch (OutOfMemoryError e) {
       fault = new Fault(ErrorKind.NO_MEMORY, String.valueOf(e.getMessage()));
+    } catch (Board.Unreachable e) {
+      fault = Fault.of(e);
     }
     if (fault != null && !hasGivenUp) {
       giveUp();
@@ -424,12 +441,14 @@ abstract class Collective extends Operation implements Operation.Owner {
     withdrawPending(receives);
     List<Step> steps = plan().steps();
     BitSet told = new BitSet();
+    // The others hear of a loss or a revocation anyway, and must not take it for a mismatch.
+    boolean isNews = doom() == null;
     boolean hasMeetingAhead = false;
     for (int index = 0; index < steps.size(); index++) {
       Step step = steps.get(index);
       hasMeetingAhead |= step.action() == Step.Action.MEET && (index > nextStep || hasNextPass());
       // Also those whose message has left: it may just have been withdrawn.
-      if (step.action() == Step.Action.SEND && !told.get(step.peer())) {
+      if (isNews && step.action() == Step.Action.SEND && !told.get(step.peer())) {
         told.set(step.peer());
         Send notice = new Send(engine);
         aim(notice, step.peer(), FAILED);

@@ -12,6 +12,7 @@ final class Context {
 
   final Matcher messages;
   final Matcher collectives;
+  final Standing standing;
   final CallLog calls;
 
   /** Ranks may start persistent collectives in any order, so those have a log of their own. */
@@ -32,6 +33,7 @@ final class Context {
     messages = engine.matcher(id);
     collectives = engine.matcher(id + 1);
     collectives.context = this;
+    standing = new Standing(engine, this);
     calls = new CallLog(engine, this, false);
     prepared = new CallLog(engine, this, true);
   }
@@ -41,10 +43,19 @@ final class Context {
     return BOARD_TAG - 1 - tag % (Integer.MAX_VALUE - 1);
   }
 
-  /** Keeps the circles behind these ranks open for as long as it lasts. */
-  void reach(Roster ranks) {
-    circles = engine.circles.behind(ranks);
-    circles.forEach(circle -> circle.users++);
+  /**
+   * Called once, with the lock. It keeps the circles behind the ranks open for as long as it lasts.
+   */
+  void adopt(CoreCommunicator made) {
+    standing.adopt(made);
+    if (engine.circles.wereAny()) {
+      circles = engine.circles.behind(standing.everyone());
+      circles.forEach(circle -> circle.users++);
+    }
+  }
+
+  boolean isRetired() {
+    return users == 0;
   }
 
   void retain() {

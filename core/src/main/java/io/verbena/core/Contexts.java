@@ -1,6 +1,9 @@
 package io.verbena.core;
 
+import io.verbena.ErrorKind;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +53,29 @@ final class Contexts {
     }
     next += 2;
     return new Context(engine, next - 2);
+  }
+
+  Fault shortageAt(int peer) {
+    return new Fault(
+        ErrorKind.NO_MEMORY,
+        "%s has %d communicators, which is the limit: close some"
+            .formatted(engine.circles.nameOf(peer), MAX_COMMUNICATORS));
+  }
+
+  /** The latest with that id, which may be retired; or null. */
+  @Nullable Context find(int id) {
+    return id >= 0 && id < next ? engine.matcher(id | 1).context : null;
+  }
+
+  List<Standing> standings() {
+    List<Standing> all = new ArrayList<>();
+    for (int id = 0; id < next; id += 2) {
+      Context context = find(id);
+      if (context != null) {
+        all.add(context.standing);
+      }
+    }
+    return all;
   }
 
   void retire(Context context) {

@@ -1,7 +1,5 @@
 package io.verbena.core;
 
-import io.verbena.ErrorKind;
-import io.verbena.MpiException;
 import io.verbena.spi.Memory;
 
 /**
@@ -34,7 +32,10 @@ final class ControlBlock {
     }
   }
 
-  /** It is held for microseconds, unless its holder has lost its core, or its life. */
+  /**
+   * It is held for microseconds, unless its holder has lost its core, or its life. Then it is taken
+   * over: an accumulate is atomic only for each element, so a death may end it anywhere.
+   */
   private static void awaitLatch(long latch) {
     for (long spins = 1; ; spins++) {
       int holder = Memory.getIntAcquire(latch);
@@ -47,9 +48,8 @@ final class ControlBlock {
           || holder == 0
           || ProcessHandle.of(holder).isPresent()) {
         Thread.yield();
-      } else if (Memory.getIntAcquire(latch) == holder) {
-        throw new MpiException(
-            ErrorKind.PEER_LOST, "process " + holder + " has ended in the middle of an accumulate");
+      } else if (Memory.compareAndSetInt(latch, holder, PROCESS)) {
+        return;
       }
     }
   }

@@ -28,6 +28,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator: its groups, what the program has put on it, and what can be made from it. */
@@ -67,6 +68,7 @@ final class CoreCommunicator extends BlockingCollectives {
     CoreCommunicator made = new CoreCommunicator(context, members, null, null, new Attributes());
     made.name = name;
     made.isBuiltIn = true;
+    context.standing.adopt(made);
     return made;
   }
 
@@ -81,7 +83,7 @@ final class CoreCommunicator extends BlockingCollectives {
     boolean isWorld = context.id == Contexts.WORLD_MESSAGES;
     MpiException plain =
         cause.inCall(engine.rank, isWorld ? call : call + " as rank " + rank + " of " + which);
-    return errorHandler.equals(ErrorHandler.THROW) ? plain : new HandledException(plain, this);
+    return HandledException.of(plain, this, errorHandler);
   }
 
   /** The exception for a call that does not hold the lock, after its handler has run. */
@@ -90,8 +92,7 @@ final class CoreCommunicator extends BlockingCollectives {
   }
 
   MpiException refuse(Fault cause, String call) {
-    MpiException failure = explain(cause, call);
-    return failure instanceof HandledException handled ? handled.handled() : failure;
+    return HandledException.handle(explain(cause, call));
   }
 
   void requireOpen(String call) {
@@ -387,6 +388,71 @@ final class CoreCommunicator extends BlockingCollectives {
   @Override
   public Window createDynamicWindow() {
     return WindowMaker.createDynamic(this);
+  }
+
+  @Override
+  public void revoke() {
+    requireOpen("revoke()");
+    lock.enter();
+    try {
+      context.standing.revoke();
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public boolean isRevoked() {
+    return withStanding(Standing::isRevoked);
+  }
+
+  @Override
+  public Group failedGroup() {
+    return withStanding(Standing::failedGroup);
+  }
+
+  @Override
+  public Group acknowledgeFailures() {
+    return withStanding(Standing::acknowledge);
+  }
+
+  /** It polls first, since the program may be asking over and over. */
+  private <T> T withStanding(Function<Standing, T> step) {
+    lock.enter();
+    try {
+      engine.progress(Engine.BATCH);
+      return step.apply(context.standing);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public int agree(int flags) {
+    return Vote.of(this, "agree(" + flags + ")", flags).hold();
+  }
+
+  @Override
+  public Pending<Integer> agreeAsync(int flags) {
+    Vote vote = Vote.of(this, "agreeAsync(" + flags + ")", flags);
+    vote.outlivesCall = true;
+    vote.launchInOrder();
+    return vote;
+  }
+
+  @Override
+  public Communicator shrink() {
+    Shrinking shrinking = new Shrinking(this, "shrink()");
+    shrinking.launchInOrder();
+    return shrinking.get();
+  }
+
+  @Override
+  public Pending<Communicator> shrinkAsync() {
+    Shrinking shrinking = new Shrinking(this, "shrinkAsync()");
+    shrinking.outlivesCall = true;
+    shrinking.launchInOrder();
+    return shrinking;
   }
 
   @Override

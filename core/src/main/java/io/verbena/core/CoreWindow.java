@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.Assertion;
 import io.verbena.Epoch;
+import io.verbena.ErrorHandler;
 import io.verbena.ErrorKind;
+import io.verbena.Group;
 import io.verbena.Span;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -35,6 +37,8 @@ final class CoreWindow extends WindowAccesses {
     attachments = new Attachments(origin, part);
     server = new WindowServer(origin, attachments);
     engine.windows.add(origin.parts.windowId(origin.rank), this);
+    origin.standing.watcher = epochs::onTrouble;
+    origin.hasNews = origin.standing.isBroken();
   }
 
   boolean holdsProgramMemory() {
@@ -66,6 +70,8 @@ final class CoreWindow extends WindowAccesses {
       return own != null && holdsProgramMemory()
           ? own.asSlice(address - own.address(), bytes(rank))
           : MemorySegment.ofAddress(address).reinterpret(bytes(rank), arena, null);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -85,15 +91,15 @@ final class CoreWindow extends WindowAccesses {
 
   private void requireRank(String call, int rank) {
     if (!Checks.isRank(rank, origin.size)) {
-      throw Checks.badRank(ErrorKind.RANK, "owner", rank, origin.size)
-          .inCall(engine.rank, call + "(" + rank + ")");
+      Fault objection = Checks.badRank(ErrorKind.RANK, "owner", rank, origin.size);
+      throw HandledException.handle(origin.explain(objection, call + "(" + rank + ")"));
     }
   }
 
   private void requireUsable(String call) {
     Fault objection = epochs.unusable();
     if (objection != null) {
-      throw objection.inCall(engine.rank, call);
+      throw origin.explain(objection, call);
     }
   }
 
@@ -103,6 +109,8 @@ final class CoreWindow extends WindowAccesses {
     try {
       requireUsable("attach()");
       return attachments.attach(memory);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -114,6 +122,8 @@ final class CoreWindow extends WindowAccesses {
     try {
       requireUsable("detach()");
       attachments.detach(displacement);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -124,6 +134,8 @@ final class CoreWindow extends WindowAccesses {
     lock.enter();
     try {
       epochs.fence(assertions);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -134,6 +146,8 @@ final class CoreWindow extends WindowAccesses {
     lock.enter();
     try {
       return epochs.start(ranks);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -144,6 +158,8 @@ final class CoreWindow extends WindowAccesses {
     lock.enter();
     try {
       return epochs.post(origins);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -164,6 +180,8 @@ final class CoreWindow extends WindowAccesses {
     try {
       engine.afterDirectAccess(1);
       return epochs.lock(target, kind, assertions);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -174,6 +192,8 @@ final class CoreWindow extends WindowAccesses {
     lock.enter();
     try {
       return epochs.lockAll(assertions);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -199,6 +219,8 @@ final class CoreWindow extends WindowAccesses {
       } else {
         epochs.flush(rank, turn);
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -219,6 +241,8 @@ final class CoreWindow extends WindowAccesses {
     try {
       epochs.flushAll(turn);
       engine.afterDirectAccess(1);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -231,9 +255,84 @@ final class CoreWindow extends WindowAccesses {
       requireUsable("sync()");
       engine.afterDirectAccess(Engine.DIRECT_PER_POLL);
       VarHandle.fullFence();
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
+  }
+
+  @Override
+  public ErrorHandler errorHandler() {
+    return origin.errorHandler;
+  }
+
+  @Override
+  public void setErrorHandler(ErrorHandler handler) {
+    origin.errorHandler = requireNonNull(handler, "handler");
+  }
+
+  @Override
+  public void revoke() {
+    lock.enter();
+    try {
+      if (isClosing) {
+        throw origin.explain(Epochs.CLOSED, "revoke()");
+      }
+      origin.standing.revoke();
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
+    } finally {
+      lock.exit();
+    }
+  }
+
+  @Override
+  public Group failedGroup() {
+    return own.failedGroup();
+  }
+
+  /** For a window whose making has failed here at the very end, so that other ranks may have it. */
+  void forsake() {
+    lock.enter();
+    try {
+      origin.standing.revoke();
+      leaveUnclosed();
+    } finally {
+      lock.exit();
+    }
+  }
+
+  /** Peers may still use it, so it stays until the job ends. Their close must not wait for this. */
+  private void leaveUnclosed() {
+    if (engine.downBecause == null) {
+      Vote.toEnd(own, "close()", 0).launchUnawaited();
+    }
+  }
+
+  /**
+   * Waits until no living rank uses the window, and tells whether that came about. After a failure
+   * the meeting proves nothing, and a death may fail it for only some of the ranks.
+   */
+  private boolean awaitOthers() {
+    if (!Unwinding.await(epochs.meeting, engine.waiting)) {
+      leaveUnclosed();
+      return false;
+    }
+    if (engine.downBecause != null
+        || (epochs.meeting.fault == null && !engine.losses.areSurvived)) {
+      return true;
+    }
+    Vote vote = Vote.toEnd(own, "close()", 0);
+    vote.launchPrepared();
+    if (!Unwinding.await(vote, engine.waiting)) {
+      return false;
+    }
+    if (vote.fault != null) {
+      throw origin.explain(vote.fault, "close()");
+    }
+    epochs.meeting.retire();
+    return true;
   }
 
   /** Takes its memory away from the transports. */
@@ -255,8 +354,7 @@ final class CoreWindow extends WindowAccesses {
       }
       failure = epochs.beginClosing();
       isClosing = true;
-      if (!Unwinding.await(epochs.meeting, engine.waiting)) {
-        // Peers may still use it, so it stays until the job ends.
+      if (!awaitOthers()) {
         return;
       }
       // Peers have their data, but this rank's sends of it may not have heard so yet.
@@ -264,14 +362,17 @@ final class CoreWindow extends WindowAccesses {
       Fault broken = engine.downBecause != null ? engine.downBecause : epochs.endMeeting();
       failure = broken != null ? broken : failure;
       engine.windows.remove(origin.parts.windowId(origin.rank));
+      origin.standing.watcher = null;
       conceal();
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
     own.close();
     arena.close();
     if (failure != null) {
-      throw failure.inCall(engine.rank, "close()");
+      throw HandledException.handle(origin.explain(failure, "close()"));
     }
   }
 }

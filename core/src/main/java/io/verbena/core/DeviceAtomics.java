@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * meets an access that the device cannot do:
  *
  * <ol>
- *   <li>A rank that needs the processors asks rank 0, and waits.
- *   <li>Rank 0 tells all ranks to stop. Each answers when its own atomics are done.
- *   <li>Rank 0 answers those who have asked, and those who ask later.
+ *   <li>A rank that needs the processors asks the first rank that lives, and waits.
+ *   <li>That one tells all ranks to stop. Each answers when its own atomics are done.
+ *   <li>It answers those who have asked, and those who ask later.
  * </ol>
  */
 final class DeviceAtomics implements AccessPath, Operation.Owner {
@@ -84,12 +84,18 @@ final class DeviceAtomics implements AccessPath, Operation.Owner {
     return true;
   }
 
+  /** It may come back without them, if the rank that it has asked is lost. */
   void awaitProcessors(String call) {
+    int first = 0;
+    while (origin.isLost(first)) {
+      first++;
+    }
     Access question = origin.open(call, null);
-    question.ask(0, WindowFrames.ASK_FOR_PROCESSORS, 0, 0);
+    question.ask(first, WindowFrames.ASK_FOR_PROCESSORS, 0, 0);
     question.endPart();
-    origin.finish(question);
-    areWithProcessors = true;
+    engine.waiting.finish(question, 1);
+    areWithProcessors |= question.fault == null;
+    origin.recycle(question);
   }
 
   void onAsked(Peer peer, int accessId) {
@@ -102,7 +108,7 @@ final class DeviceAtomics implements AccessPath, Operation.Owner {
       Access round = origin.open("accumulate()", null);
       round.owner = this;
       for (int rank = 0; rank < origin.size; rank++) {
-        round.ask(rank, WindowFrames.STOP_DEVICE, 0, 0);
+        origin.askIfAlive(round, rank, WindowFrames.STOP_DEVICE, 0, 0);
       }
       round.endPart();
     }
@@ -115,7 +121,7 @@ final class DeviceAtomics implements AccessPath, Operation.Owner {
 
   @Override
   public void onDone(Operation round) {
-    if (round.fault == null) {
+    if (engine.downBecause == null) {
       areWithProcessors = true;
       askers.forEach(asker -> WindowFrames.answerEmpty(asker.peer(), asker.accessId()));
     }

@@ -1,6 +1,5 @@
 package io.verbena.core;
 
-import io.verbena.ErrorKind;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Memory;
 
@@ -29,8 +28,7 @@ final class Dispatcher implements Inbox {
 
   @Override
   public void onPeerLost(int peer, String cause) {
-    engine.breakDown(
-        new Fault(ErrorKind.PEER_LOST, engine.circles.nameOf(peer) + " is lost: " + cause));
+    engine.losses.onLinkBroken(peer, cause);
   }
 
   private void onWhole(int source, long header, int sendId, long payload, long length) {
@@ -53,7 +51,7 @@ final class Dispatcher implements Inbox {
 
   private void keep(Arrival arrival) {
     Matcher matcher = matcherOf(arrival.header);
-    if (matcher.isAbandoned(arrival.tag())) {
+    if (matcher.isAbandoned(arrival.tag()) || engine.losses.isLost(arrival.source)) {
       engine.discard(arrival);
       return;
     }
@@ -65,6 +63,9 @@ final class Dispatcher implements Inbox {
   }
 
   private void onOtherFrame(Peer peer, long header, long frame, int bytes) {
+    if (peer.isLost) {
+      return;
+    }
     if (!FrameCheck.admits(engine.inFlight, peer, header, frame, bytes)) {
       refuse(peer, header, bytes);
       return;
@@ -92,18 +93,19 @@ final class Dispatcher implements Inbox {
         if (Frames.kind(header) >= Frames.FIRST_OF_WINDOWS) {
           engine.windows.onFrame(peer, header, frame, bytes);
         } else {
-          onRareFrame(peer, header, frame);
+          onRareFrame(peer, header, frame, bytes);
         }
       }
     }
   }
 
-  private void onRareFrame(Peer peer, long header, long frame) {
+  private void onRareFrame(Peer peer, long header, long frame, int bytes) {
     switch (Frames.kind(header)) {
       case Frames.WITHDRAW -> onWithdraw(peer, header, (int) word(frame, 1));
       case Frames.WITHDRAWN -> sendOf(header).completeCancelled();
       case Frames.ECHO -> engine.echo.onFrame(peer, word(frame, 1));
       case Frames.NUDGE -> {}
+      case Frames.LETTER -> Letter.onFrame(engine, peer, frame, bytes);
       case Frames.ASK -> engine.inquiries.onQuestion(peer, header, frame);
       case Frames.REPLY -> engine.inquiries.onAnswer(peer, header, frame);
       case Frames.THROTTLE -> peer.setThrottled(true);

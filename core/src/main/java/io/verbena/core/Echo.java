@@ -27,7 +27,7 @@ final class Echo implements Condition {
     awaited.clear();
     for (int rank = 0; rank < engine.size && engine.downBecause == null; rank++) {
       Peer peer = engine.peerIfLinked(rank);
-      if (peer != null && peer.route != null && wanted.test(peer.route)) {
+      if (peer != null && !peer.isLost && peer.route != null && wanted.test(peer.route)) {
         awaited.set(rank);
         peer.tell(Frames.ECHO, number);
       }
@@ -47,6 +47,7 @@ final class Echo implements Condition {
   @Override
   public boolean isMet() {
     return engine.downBecause != null
-        || awaited.stream().allMatch(rank -> engine.peerIfLinked(rank) == null);
+        || awaited.stream()
+            .allMatch(rank -> engine.peerIfLinked(rank) == null || engine.losses.isLost(rank));
   }
 }

@@ -41,20 +41,6 @@ final class Engine {
   private static final int WATCHES_PER_POLL = 64;
   private static final int POLLS_PER_YIELD = 8;
 
-  /** Stands in for a link that could not be opened, until the engine has gone down. */
-  private static final Link DEAD_LINK =
-      new Link() {
-        @Override
-        public long claim(int bytes) {
-          return FULL;
-        }
-
-        @Override
-        public void commit() {
-          throw new IllegalStateException("nothing was claimed");
-        }
-      };
-
   final int rank;
   final int size;
   final Helper helper = new Helper(this);
@@ -70,6 +56,7 @@ final class Engine {
   final BufferedSends bufferedSends;
   final Routes routes;
   final Membership membership;
+  final Losses losses;
   final ProcessManager job;
   final Neighbours neighbours;
   final Choices algorithms;
@@ -84,6 +71,9 @@ final class Engine {
 
   /** Once set, every operation has completed and none can start. */
   @Nullable Fault downBecause;
+
+  /** Whether a peer has ever been lost, or a communicator revoked. */
+  boolean isTroubled;
 
   /** Counts what chores get done, so that waiters can tell progress from a stall. */
   int moved;
@@ -113,6 +103,7 @@ final class Engine {
     this.heap = heap;
     peers = new Peer[size];
     waiting = new Waiting(this);
+    losses = new Losses(this, settings);
     vigil = new Vigil(this, settings);
     pool = new BufferPool(heap);
     unexpected = new Unexpected(this, settings.bytes(Setting.UNEXPECTED_LIMIT));
@@ -144,7 +135,9 @@ final class Engine {
     Link link;
     try {
       Circle circle = peerRank < size ? null : circles.of(peerRank);
-      if (circle != null) {
+      if (peerRank != rank && losses.isLost(peerRank)) {
+        link = sink;
+      } else if (circle != null) {
         route = circle.routeTo(peerRank);
         link = route.transport().link(peerRank - circle.first);
       } else if (peerRank >= size) {
@@ -157,9 +150,12 @@ final class Engine {
       }
     } catch (UncheckedIOException e) {
       dispatcher.onPeerLost(peerRank, String.valueOf(e.getMessage()));
-      link = DEAD_LINK;
+      link = Sink.NEVER_READY;
     }
     Peer peer = new Peer(this, peerRank, route, link, chosenEagerLimit);
+    if (peerRank != rank && losses.isLost(peerRank)) {
+      peer.cutOff(sink);
+    }
     peers[peerRank] = peer;
     return peer;
   }
@@ -182,6 +178,19 @@ final class Engine {
         peer.link = sink;
         peer.route = null;
         peers[number] = null;
+      }
+    }
+  }
+
+  /** Ends all dealings with a lost peer, but for the messages that it has delivered whole. */
+  void cutOff(int peerRank) {
+    Peer peer = peers[peerRank];
+    if (peer != null) {
+      peer.cutOff(sink);
+      for (Matcher matcher : matchers) {
+        if (matcher != null) {
+          matcher.dropFromFirstOffer(peerRank, unexpected);
+        }
       }
     }
   }
@@ -292,7 +301,15 @@ final class Engine {
 
   /** A protocol was cut short, so nothing can be trusted to complete. */
   private int crash(Throwable cause) {
-    ErrorKind kind = cause instanceof OutOfMemoryError ? ErrorKind.NO_MEMORY : ErrorKind.CLOSED;
+    ErrorKind kind = ErrorKind.CLOSED;
+    if (cause instanceof OutOfMemoryError shortage) {
+      kind = ErrorKind.NO_MEMORY;
+      // The program may compute for long before its next call, while its peers wait.
+      Exhaustion process = membership.exhaustion;
+      if (process != null) {
+        process.end(shortage);
+      }
+    }
     shutDown(new Fault(kind, "communication broke down: " + cause, cause));
     return 1;
   }
@@ -303,6 +320,10 @@ final class Engine {
       return 1;
     }
     moved = loopback == null ? 0 : loopback.drain(dispatcher);
+    if (losses.hasChores()) {
+      losses.doChores();
+      moved++;
+    }
     moved += boards.poll();
     for (Collective ready; (ready = readyCollectives.first()) != null; moved++) {
       readyCollectives.remove(ready);
@@ -318,6 +339,7 @@ final class Engine {
     moves += moved;
     hasChores =
         breakdown != null
+            || losses.hasChores()
             || !peersWithBacklog.isEmpty()
             || !readyCollectives.isEmpty()
             || !boards.isIdle()
@@ -414,6 +436,9 @@ final class Engine {
   @Nullable Fault unreportedMismatch() {
     for (Matcher matcher : matchers) {
       Context context = matcher == null ? null : matcher.context;
+      if (context != null && context.standing.isBroken()) {
+        continue;
+      }
       Fault found = context == null ? null : context.calls.unreported();
       found = found != null || context == null ? found : context.prepared.unreported();
       if (found != null) {

@@ -3,7 +3,6 @@ package io.verbena.core;
 import static java.util.Objects.requireNonNull;
 
 import io.verbena.Communicator;
-import io.verbena.ErrorKind;
 import io.verbena.Span;
 import io.verbena.Topology;
 import java.util.stream.IntStream;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Enrolment {
   private static final int WORDS = 3;
-  private static final int NO_CONTEXT = -1;
+  static final int NO_CONTEXT = -1;
 
   /** The ranks that take part. Two groups count as one here. */
   final Roster roster;
@@ -63,12 +62,7 @@ final class Enrolment {
   @Nullable Fault shortage() {
     for (int rank = 0; rank < roster.size(); rank++) {
       if (contextOf(rank) == NO_CONTEXT) {
-        return new Fault(
-            ErrorKind.NO_MEMORY,
-            "%s has %d communicators, which is the limit: close some"
-                .formatted(
-                    parent.engine.circles.nameOf(roster.jobRank(rank)),
-                    Contexts.MAX_COMMUNICATORS));
+        return parent.engine.contexts.shortageAt(roster.jobRank(rank));
       }
     }
     return null;
@@ -111,8 +105,8 @@ final class Enrolment {
 
   /** Gives the context back, unless a communicator has it. */
   void drop() {
-    if (founded != null && parent.engine.circles.wereAny()) {
-      founded.context.reach(everyone(founded));
+    if (founded != null) {
+      founded.context.adopt(founded);
     }
     if (context != null) {
       context.release();

@@ -48,9 +48,11 @@ final class Epochs {
   /** Of a fence or a close: it tells each rank which of the two the others are in. */
   final SpanCollective meeting;
 
+  final TicketLocks locks;
+
   private final Engine engine;
   private final Origin origin;
-  private final TicketLocks locks;
+
   private final int[] purposes = new int[1];
   private Mode mode = Mode.NONE;
   private int heldLocks;
@@ -58,6 +60,7 @@ final class Epochs {
   /** How many completions the open exposure still awaits; negative if none is open. */
   private int awaitedOrigins = -1;
 
+  private @Nullable Fault lossOfOrigin;
   private boolean isFencing;
   private boolean isClosed;
 
@@ -70,7 +73,7 @@ final class Epochs {
   }
 
   @Nullable Fault unusable() {
-    return isClosed ? CLOSED : engine.downBecause;
+    return isClosed ? CLOSED : origin.bar();
   }
 
   private void enter(Mode next, boolean allAreOpen) {
@@ -86,13 +89,16 @@ final class Epochs {
 
   private void require(@Nullable Fault objection, String call) {
     if (objection != null) {
-      throw objection.inCall(engine.rank, call);
+      throw origin.explain(objection, call);
     }
   }
 
   private @Nullable Fault objectionToRank(int rank) {
-    return Checks.isRank(rank, origin.size) || rank == Communicator.NULL_RANK
-        ? null
+    if (rank == Communicator.NULL_RANK) {
+      return null;
+    }
+    return Checks.isRank(rank, origin.size)
+        ? origin.lossOf(rank)
         : Checks.badRank(ErrorKind.RANK, "target", rank, origin.size);
   }
 
@@ -189,7 +195,7 @@ final class Epochs {
     if (isClosed) {
       return null;
     }
-    if (engine.downBecause == null) {
+    if (origin.bar() == null) {
       require(objectionTo(Mode.FENCE), "close()");
     }
     isClosed = true;
@@ -226,28 +232,34 @@ final class Epochs {
       enter(Mode.LOCKS, false);
       if (target != null) {
         target.isLocked = true;
-        if (takes) {
-          locks.acquire(target, kind);
-        }
-        target.isNamed = true;
+        objection = takes ? locks.acquire(target, kind) : null;
+        target.isLocked = objection == null;
+        target.isNamed = objection == null;
       }
-      if (engine.downBecause == null) {
-        return new Lock(target, takes ? kind : 0);
+      if (objection == null) {
+        return new Lock(target);
+      }
+      if (--heldLocks == 0) {
+        enter(Mode.NONE, false);
       }
     }
     String call = kind == TicketLocks.SHARED ? "lockShared(" : "lockExclusive(";
-    throw requireNonNull(objection != null ? objection : engine.downBecause)
-        .inCall(engine.rank, call + Checks.rankName(rank) + ")");
+    throw origin.explain(objection, call + Checks.rankName(rank) + ")");
   }
 
+  /** It leaves out the ranks that are lost. */
   Epoch lockAll(Assertion[] assertions) {
     boolean takes = !has(assertions, Assertion.NO_CHECK);
     require(objectionTo(Mode.ALL_LOCKS), "lockAll()");
     enter(Mode.ALL_LOCKS, false);
     // One at a time and in one order, or two of these could wait for each other through writers.
     for (int rank = 0; takes && rank < origin.size; rank++) {
-      locks.acquire(origin.target(rank), TicketLocks.SHARED);
-      engine.requireUp("lockAll()");
+      Fault failure =
+          origin.isLost(rank) ? null : locks.acquire(origin.target(rank), TicketLocks.SHARED);
+      if (failure != null && (origin.bar() != null || !origin.isLost(rank))) {
+        unlockAll();
+        require(failure, "lockAll()");
+      }
     }
     coversAll = true;
     return new Open() {
@@ -255,13 +267,19 @@ final class Epochs {
       @Nullable Fault end() {
         coversAll = false;
         Fault failure = completeAll(CLOSING);
-        for (int rank = 0; takes && rank < origin.size && engine.downBecause == null; rank++) {
-          locks.release(origin.target(rank), TicketLocks.SHARED);
-        }
-        enter(Mode.NONE, false);
+        unlockAll();
         return failure;
       }
     };
+  }
+
+  private void unlockAll() {
+    for (Target target : origin.targets) {
+      if (target != null) {
+        locks.release(target);
+      }
+    }
+    enter(Mode.NONE, false);
   }
 
   private List<Target> group(String call, int[] ranks) {
@@ -274,6 +292,7 @@ final class Epochs {
       if (seen.get(rank)) {
         require(new Fault(ErrorKind.RANK, "rank " + rank + " is named twice"), call);
       }
+      require(origin.lossOf(rank), call);
       seen.set(rank);
       group.add(origin.target(rank));
     }
@@ -285,9 +304,15 @@ final class Epochs {
     List<Target> group = group("start()", ranks);
     enter(Mode.GROUP, false);
     for (Target target : group) {
-      Condition posted = () -> engine.downBecause != null || target.posts > 0;
+      Condition posted = () -> target.posts > 0 || origin.objectionTo(target.rank) != null;
       engine.waiting.await(new Condition.Named("post() on", target.rank, posted), Waiting.FOREVER);
-      engine.requireUp("start()");
+      Fault failure = origin.objectionTo(target.rank);
+      if (failure != null) {
+        enter(Mode.NONE, false);
+        require(failure, "start()");
+      }
+    }
+    for (Target target : group) {
       target.posts--;
       target.isNamed = true;
     }
@@ -321,6 +346,8 @@ final class Epochs {
       enter(Mode.NONE, false);
     }
     awaitedOrigins = group.size();
+    lossOfOrigin = null;
+    group.forEach(target -> target.isAwaited = true);
     tell(group, WindowFrames.POSTED);
     return new Exposure();
   }
@@ -329,8 +356,25 @@ final class Epochs {
     origin.target(origin.ranks.rankOf(peer.rank)).posts++;
   }
 
-  void onCompleted() {
-    awaitedOrigins--;
+  void onCompleted(Peer peer) {
+    stopAwaiting(origin.target(origin.ranks.rankOf(peer.rank)));
+  }
+
+  private void stopAwaiting(Target target) {
+    if (target.isAwaited) {
+      target.isAwaited = false;
+      awaitedOrigins--;
+    }
+  }
+
+  void onTrouble() {
+    origin.onTrouble();
+    for (Target target : origin.targets) {
+      if (target != null && target.isAwaited && origin.objectionTo(target.rank) != null) {
+        lossOfOrigin = origin.objectionTo(target.rank);
+        stopAwaiting(target);
+      }
+    }
   }
 
   /** An epoch that ends once. */
@@ -349,6 +393,8 @@ final class Epochs {
           hasEnded = true;
           require(end(), CLOSING);
         }
+      } catch (HandledException e) {
+        throw e.handledOutside(engine.lock);
       } finally {
         engine.lock.exit();
       }
@@ -358,12 +404,8 @@ final class Epochs {
   private final class Lock extends Open {
     private final @Nullable Target target;
 
-    /** Zero if no ticket was drawn. */
-    private final long kind;
-
-    Lock(@Nullable Target target, long kind) {
+    Lock(@Nullable Target target) {
       this.target = target;
-      this.kind = kind;
     }
 
     @Override
@@ -383,15 +425,13 @@ final class Epochs {
     }
 
     private @Nullable Fault unlock(Target locked) {
-      if (kind != 0 && engine.downBecause == null && locks.releaseConfirms(locked)) {
-        locks.release(locked, kind);
+      if (locked.ticketKind != 0 && engine.downBecause == null && locks.releaseConfirms(locked)) {
+        locks.release(locked);
         boolean isDone = !locked.isBusy() && !origin.hasNews;
         return isDone ? null : origin.flush(CLOSING, locked, Access.Turn.COMPLETE);
       }
       Fault failure = origin.flush(CLOSING, locked, Access.Turn.CONFIRM);
-      if (kind != 0 && engine.downBecause == null) {
-        locks.release(locked, kind);
-      }
+      locks.release(locked);
       return failure;
     }
   }
@@ -408,7 +448,7 @@ final class Epochs {
         return null;
       }
       awaitedOrigins = -1;
-      return engine.downBecause;
+      return engine.downBecause != null ? engine.downBecause : lossOfOrigin;
     }
 
     @Override
@@ -420,6 +460,8 @@ final class Epochs {
           require(end(), "tryClose()");
         }
         return hasEnded;
+      } catch (HandledException e) {
+        throw e.handledOutside(engine.lock);
       } finally {
         engine.lock.exit();
       }

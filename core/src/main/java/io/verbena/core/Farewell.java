@@ -1,6 +1,8 @@
 package io.verbena.core;
 
+import io.verbena.ErrorKind;
 import io.verbena.spi.Threads;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +12,21 @@ import org.jspecify.annotations.Nullable;
  * The process manager's barrier runs on a thread of its own, so that this is a wait like any other.
  */
 final class Farewell implements Condition, Runnable {
+  /** How long a barrier that is about to end may take, when a rank that has passed it is gone. */
+  private static final long GRACE_NANOS = 500_000_000;
+
+  /** All ranks have just been seen alive, so only a death keeps them from the last barrier. */
+  private static final Duration LAST_BARRIER = Duration.ofSeconds(30);
+
   private final Engine engine;
+  private final CoreCommunicator world;
   private volatile boolean isOver;
   private volatile @Nullable Thread sleeper;
   private @Nullable RuntimeException failure;
 
-  Farewell(Engine engine) {
-    this.engine = engine;
+  Farewell(CoreCommunicator world) {
+    this.world = world;
+    engine = world.engine;
   }
 
   /**
@@ -29,7 +39,9 @@ final class Farewell implements Condition, Runnable {
       // A frame in shared memory has arrived as soon as it is sent.
       engine.echo.begin(route -> route.slot() != Route.SHARED_MEMORY);
       engine.waiting.await(engine.echo, Waiting.FOREVER);
-      Threads.start("farewell", this);
+      if (engine.losses.fatal == null) {
+        Threads.start("farewell", this);
+      }
       return Unwinding.await(this, engine.waiting);
     } finally {
       engine.lock.exit();
@@ -43,10 +55,14 @@ final class Farewell implements Condition, Runnable {
     engine.lock.enter();
     try {
       engine.waiting.await(this, Waiting.FOREVER);
+      Fault fatal = engine.losses.fatal;
+      if (fatal != null && !engine.waiting.await(() -> isOver, GRACE_NANOS)) {
+        throw fatal.inCall(engine.rank, "finish()");
+      }
       if (failure != null) {
         throw failure;
       }
-      if (engine.downBecause != null) {
+      if (engine.downBecause != null || engine.losses.areUnsettled()) {
         return;
       }
       while (engine.progress(Engine.BATCH) > 0) {
@@ -61,6 +77,29 @@ final class Farewell implements Condition, Runnable {
     tell("requests that never completed", requests);
   }
 
+  /** The barrier of a manager that does not watch would wait for the dead. */
+  private boolean needsVote() {
+    return engine.losses.areSurvived && !engine.job.watchesRanks();
+  }
+
+  /** Meets the others again, with the engine down, so that it can notice no death. */
+  void awaitLast() {
+    if (engine.job.watchesRanks()) {
+      engine.job.barrier();
+    } else if (!needsVote()) {
+      isOver = false;
+      sleeper = Thread.currentThread();
+      Threads.start("farewell", this);
+      for (long end = System.nanoTime() + LAST_BARRIER.toNanos(); !isOver; ) {
+        LockSupport.parkNanos(end - System.nanoTime());
+        if (!isOver && System.nanoTime() - end > 0) {
+          throw new Fault(ErrorKind.PEER_LOST, "another rank has not come to the end of it")
+              .inCall(engine.rank, "finish()");
+        }
+      }
+    }
+  }
+
   private void tell(String what, List<String> lines) {
     if (!lines.isEmpty()) {
       System.err.println(
@@ -72,7 +111,11 @@ final class Farewell implements Condition, Runnable {
   @Override
   public void run() {
     try {
-      engine.job.barrier();
+      if (needsVote()) {
+        Vote.toEnd(world, "finish()", 0).hold();
+      } else {
+        engine.job.barrier();
+      }
     } catch (RuntimeException e) {
       failure = e;
     }
@@ -82,7 +125,7 @@ final class Farewell implements Condition, Runnable {
 
   @Override
   public boolean isMet() {
-    return isOver;
+    return isOver || engine.losses.fatal != null;
   }
 
   @Override

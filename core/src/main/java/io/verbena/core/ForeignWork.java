@@ -99,6 +99,15 @@ final class ForeignWork extends Operation {
   @Override
   void begin() {}
 
+  /** What it waits for may be the doing of a rank that is dead. */
+  @Override
+  void review() {
+    Fault fatal = engine.losses.fatal;
+    if (fatal != null) {
+      fail(fatal);
+    }
+  }
+
   @Override
   Status fill(Status status) {
     return result == null

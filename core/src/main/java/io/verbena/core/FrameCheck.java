@@ -45,7 +45,7 @@ final class FrameCheck {
 
   private static int fewestBytes(int kind) {
     return switch (kind) {
-      case Frames.EAGER, WindowFrames.ANSWER -> Frames.HEADER;
+      case Frames.EAGER, Frames.LETTER, WindowFrames.ANSWER -> Frames.HEADER;
       case Frames.EAGER_FIRST, Frames.EAGER_NEXT, Frames.DATA -> Frames.FRAGMENT_PAYLOAD;
       case Frames.OFFER,
           Frames.REQUEST,
@@ -55,6 +55,7 @@ final class FrameCheck {
           WindowFrames.GET_MESSAGE,
           WindowFrames.ADD_TO_LOCK,
           WindowFrames.LOOK_UP,
+          WindowFrames.ASK_IF_AHEAD,
           WindowFrames.REVOKE ->
           6 * Long.BYTES;
       default -> 2 * Long.BYTES;

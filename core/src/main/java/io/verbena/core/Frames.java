@@ -57,8 +57,11 @@ final class Frames {
   /** Asks for an answer of the same kind, or is one: number. See {@link Echo}. */
   static final int ECHO = 16;
 
+  /** Part of a {@link Letter}. */
+  static final int LETTER = 17;
+
   /** This kind and the higher ones are for a window: see {@link WindowFrames}. */
-  static final int FIRST_OF_WINDOWS = 17;
+  static final int FIRST_OF_WINDOWS = 18;
 
   static final int HEADER = Long.BYTES;
 

@@ -150,6 +150,9 @@ final class Inquiries {
   }
 
   private void answer(CallLog log, Peer peer, int replyContext, int number, long asked) {
+    if (log.context.standing.isBroken()) {
+      return;
+    }
     Collective running = find(log, number);
     CallNote.Signature own = running != null ? running.signature() : log.recall(number);
     long flags =

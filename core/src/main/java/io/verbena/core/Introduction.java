@@ -117,8 +117,11 @@ final class Introduction {
                       rank -> cards.get(ownStart + rank).context());
               Roster remote = circle.roster(otherStart, otherStart + others, Card::context);
               Context context = contexts.removeLast();
-              context.reach(own.followedBy(remote));
-              return new CoreCommunicator(context, own, remote, null, new Attributes());
+              CoreCommunicator joined =
+                  new CoreCommunicator(context, own, remote, null, new Attributes());
+              context.adopt(joined);
+              engine.losses.watchStrangers(remote);
+              return joined;
             });
     made.setErrorHandler(group.errorHandler());
     circle.greet();

@@ -168,7 +168,7 @@ final class Issuer {
       if (!requireNonNull(access.path).step(access, target, region)) {
         awaitStep(access, target, region);
       }
-      access.require(engine.downBecause);
+      access.require(access.fault);
     }
   }
 
@@ -176,7 +176,7 @@ final class Issuer {
     long before = access.issued;
     engine.waiting.await(
         () ->
-            engine.downBecause != null
+            access.fault != null
                 || access.issued != before
                 || requireNonNull(access.path).step(access, target, region),
         Waiting.FOREVER);

@@ -49,7 +49,7 @@ final class Leftovers {
     Tally tally = new Tally();
     for (Matcher matcher : engine.matchers()) {
       PointToPoint on = matcher.communicator;
-      if (on != null) {
+      if (on != null && !on.context.standing.isBroken()) {
         for (Arrival message : matcher.arrivals()) {
           tally.add(
               new Kind(on.context.id, message.source, message.tag()), () -> describe(message, on));

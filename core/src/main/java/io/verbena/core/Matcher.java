@@ -138,6 +138,17 @@ final class Matcher {
     return entry == null ? null : entry.arrival;
   }
 
+  /** Drops a dead rank's offers, and the later messages that would be taken in their place. */
+  void dropFromFirstOffer(int source, Unexpected keeper) {
+    boolean isPastOffer = false;
+    for (Arrival arrival : arrivals()) {
+      if (arrival.source == source && (isPastOffer |= arrival.payload == null)) {
+        remove(arrival);
+        keeper.release(arrival);
+      }
+    }
+  }
+
   /** All waiting messages, oldest first. */
   List<Arrival> arrivals() {
     List<Arrival> all = new ArrayList<>();

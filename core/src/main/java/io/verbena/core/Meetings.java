@@ -181,7 +181,7 @@ final class Meetings extends Node {
         odd = seen;
       }
     }
-    return true;
+    return !board.isBroken();
   }
 
   /**
@@ -191,7 +191,7 @@ final class Meetings extends Node {
     if (!board.isOpen()) {
       return board.rank == 0 ? -1 : 0;
     }
-    return seen < 0 || allAreThere() ? -1 : seen;
+    return seen < 0 || allAreThere() || seen == board.size ? -1 : seen;
   }
 
   private static int fingerprintOf(int mark) {
@@ -327,7 +327,7 @@ final class Meetings extends Node {
   }
 
   private void seeThrough() {
-    if (seen >= 0) {
+    if (seen >= 0 && board.fault == null) {
       seen = -1;
       board.onMet();
     }

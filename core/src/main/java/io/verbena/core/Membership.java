@@ -24,11 +24,15 @@ final class Membership implements Job, ProcessManager.Listener {
 
   final Engine engine;
   final Settings settings;
+
+  /** Null unless the rank has a process to itself. */
+  volatile @Nullable Exhaustion exhaustion;
+
   private final ProcessManager job;
   private final CoreCommunicator world;
   private final AtomicBoolean finishing = new AtomicBoolean();
   private final AtomicBoolean freed = new AtomicBoolean();
-  private volatile boolean isUnwinding;
+
   private volatile @Nullable Outside outside;
   private volatile @Nullable CoreCommunicator parent;
 
@@ -52,6 +56,12 @@ final class Membership implements Job, ProcessManager.Listener {
   void join() {
     engine.routes.join();
     engine.waiting.setCrowded(engine.routes.layout.isCrowded());
+    engine.lock.enter();
+    try {
+      engine.losses.watchNeighbours();
+    } finally {
+      engine.lock.exit();
+    }
     engine.helper.start();
     job.bindCallingThread();
     String parentPort = job.parentPort();
@@ -68,7 +78,9 @@ final class Membership implements Job, ProcessManager.Listener {
   }
 
   @Override
-  public void onRankLost(int rank, String cause) {}
+  public void onRankLost(int rank, String cause) {
+    engine.losses.declare(rank, cause);
+  }
 
   @Override
   public Communicator world() {
@@ -140,8 +152,9 @@ final class Membership implements Job, ProcessManager.Listener {
     return made;
   }
 
-  boolean isFinishing() {
-    return finishing.get() && !isUnwinding;
+  /** Until then its failure must end the job, since other ranks wait for it. */
+  boolean hasLeft() {
+    return freed.get();
   }
 
   @Override
@@ -161,26 +174,29 @@ final class Membership implements Job, ProcessManager.Listener {
       self.deleteAttributes();
     }
     world.deleteAttributes();
-    Farewell farewell = new Farewell(engine);
+    Farewell farewell = new Farewell(world);
     if (farewell.begin()) {
       leave(farewell);
     } else {
       // If nothing catches the exception, it ends the job. Otherwise this keeps the JVM until then.
-      isUnwinding = true;
+
       Thread.ofPlatform().name("verbena-finish").daemon(false).start(() -> leave(farewell));
     }
   }
 
   private void leave(Farewell farewell) {
     farewell.await();
-    isUnwinding = false;
+
     engine.lock.enter();
-    Fault mismatch = engine.downBecause == null ? engine.unreportedMismatch() : null;
+    Fault mismatch =
+        engine.downBecause == null && !engine.losses.areUnsettled()
+            ? engine.unreportedMismatch()
+            : null;
     engine.lock.exit();
     Fault ofOffspring = leaveOtherJobs();
     shutDown(FINISHED);
     // After this one, no peer reads or writes this rank's memory.
-    job.barrier();
+    farewell.awaitLast();
     free();
     job.finish();
     Fault failure = mismatch != null ? mismatch : ofOffspring;

@@ -73,6 +73,19 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   /** Stops it if it can still be stopped. Either way it completes, now or later. */
   void withdraw() {}
 
+  /**
+   * Fails it, or has it stop, if a loss or a revocation keeps it from completing. After the first
+   * of those it is called as the operation starts, and again at each further one.
+   */
+  void review() {}
+
+  /** What failures have done to the communicator that it serves, if there is one. */
+  final @Nullable Standing standing() {
+    return communicator != null
+        ? communicator.context.standing
+        : owner instanceof Operation whole ? whole.standing() : null;
+  }
+
   /** Whether the program's {@link #cancel} may withdraw it. */
   boolean isCancellable() {
     return true;
@@ -107,6 +120,9 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
     begin();
     if (isPending() && !isPosted()) {
       enlist();
+    }
+    if (engine.isTroubled && isPending()) {
+      review();
     }
   }
 
@@ -215,7 +231,7 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
     return cancelled;
   }
 
-  final MpiException explain(Fault cause) {
+  MpiException explain(Fault cause) {
     Operation call = owner instanceof Operation whole ? whole : this;
     return call.communicator == null
         ? cause.inCall(engine.rank, call.describe())
@@ -268,6 +284,9 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
       if (state != INACTIVE) {
         throw refuse(
             ErrorKind.REQUEST, "the request is still active: wait for it before a restart");
+      }
+      if (engine.isTroubled && communicator != null) {
+        require(communicator.context.standing.bar);
       }
       launch();
     } catch (HandledException e) {

@@ -2,9 +2,12 @@ package io.verbena.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbena.ErrorHandler;
 import io.verbena.ErrorKind;
+import io.verbena.MpiException;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,8 @@ final class Origin implements Operation.Owner {
   final int rank;
   final int size;
   final PartTable parts;
+  final Standing standing;
+  volatile ErrorHandler errorHandler = ErrorHandler.THROW;
 
   /** Made on first use, since each may open a link. */
   final @Nullable Target[] targets;
@@ -28,15 +33,25 @@ final class Origin implements Operation.Owner {
   /** Whether a flush has results to land or a failure to report, though no target is busy. */
   boolean hasNews;
 
+  private final CoreCommunicator maker;
   private final Fifo<Target> busy = new Fifo<>();
   private final Spares<Access> spares = new Spares<>();
   private final List<Landing> landings = new ArrayList<>();
   private @Nullable Fault unreported;
+
+  /** The lost targets that had accesses under way, of which no flush has told yet. */
+  private final BitSet interrupted = new BitSet(0);
+
   private long load;
 
-  Origin(Roster ranks, PartTable parts) {
-    engine = ranks.engine();
-    this.ranks = ranks;
+  /**
+   * @param standing of the window's own communicator
+   */
+  Origin(CoreCommunicator maker, Standing standing, PartTable parts) {
+    this.maker = maker;
+    this.standing = standing;
+    engine = maker.engine;
+    ranks = maker.members;
     rank = ranks.rankOf(engine.rank);
     size = ranks.size();
     this.parts = parts;
@@ -47,9 +62,67 @@ final class Origin implements Operation.Owner {
     Target target = targets[rank];
     if (target == null) {
       target = new Target(ranks, rank, parts);
+      if (standing.isBroken() && objectionTo(rank) != null) {
+        target.mapped = 0;
+      }
       targets[rank] = target;
     }
     return target;
+  }
+
+  /** The exception for a failed call. Whoever throws it first lets it be handled. */
+  MpiException explain(Fault cause, String call) {
+    return HandledException.of(cause.inCall(engine.rank, call), maker, errorHandler);
+  }
+
+  boolean isLost(int member) {
+    return engine.losses.isLost(ranks.jobRank(member));
+  }
+
+  @Nullable Fault lossOf(int member) {
+    return isLost(member) ? standing.faultOf(ranks.jobRank(member)) : null;
+  }
+
+  /** Why nothing can begin in the window, or null. */
+  @Nullable Fault bar() {
+    return engine.downBecause != null ? engine.downBecause : standing.bar;
+  }
+
+  /** The same, for something that needs one rank. */
+  @Nullable Fault objectionTo(int member) {
+    Fault bar = bar();
+    return bar != null ? bar : lossOf(member);
+  }
+
+  /** Closes the fast paths that a loss or a bar has made wrong, and awaits nothing of the lost. */
+  void onTrouble() {
+    hasNews = true;
+    for (Target target : targets) {
+      if (target != null && objectionTo(target.rank) != null) {
+        target.mapped = 0;
+      }
+      if (target != null && target.isBusy() && isLost(target.rank)) {
+        interrupted.set(target.rank);
+        target.hasUnconfirmedFrames = false;
+        target.hasUnconfirmedPuts = false;
+        if (target.isSettled()) {
+          busy.remove(target);
+        }
+      }
+    }
+  }
+
+  /**
+   * Makes a question a part of an open access. If that rank is or gets lost, there is no answer.
+   */
+  void askIfAlive(Access whole, int member, int question, long first, long second) {
+    if (!isLost(member)) {
+      Access part = open(whole.call, null);
+      part.owner = whole;
+      whole.addPart();
+      part.ask(member, question, first, second);
+      part.endPart();
+    }
   }
 
   Access spare() {
@@ -59,8 +132,8 @@ final class Origin implements Operation.Owner {
 
   void recycle(Access access) {
     access.forget();
-    // Once the engine is down, its issuer may still hold an access that has failed.
-    if (engine.downBecause == null) {
+    // Its issuer may still hold an access that has failed.
+    if (access.fault == null) {
       spares.give(access);
     }
   }
@@ -102,6 +175,10 @@ final class Origin implements Operation.Owner {
 
   void onEnded(Access access) {
     load -= access.load;
+    if (access.stage != null && access.fault != null) {
+      engine.pool.release(access.stage);
+      access.stage = null;
+    }
     if (access.stage != null) {
       Landing landing = new Landing(engine.pool, requireNonNull(access.result));
       landing.hold(access.stage, access.bytes);
@@ -124,7 +201,7 @@ final class Origin implements Operation.Owner {
   /** For the accesses that nobody waits for. */
   @Override
   public void onDone(Operation access) {
-    if (access.fault != null && unreported == null) {
+    if (access.fault != null && access.fault.kind() != ErrorKind.PEER_LOST && unreported == null) {
       unreported = access.fault;
       hasNews = true;
     }
@@ -194,15 +271,20 @@ final class Origin implements Operation.Owner {
       recycle(flush);
     }
     VarHandle.fullFence();
-    return engine.downBecause != null ? engine.downBecause : hasNews ? takeNews() : null;
+    return engine.downBecause != null ? engine.downBecause : hasNews ? takeNews(target) : null;
   }
 
-  private @Nullable Fault takeNews() {
+  private @Nullable Fault takeNews(@Nullable Target flushed) {
     landings.removeIf(Origin::landIfOwn);
-    hasNews = !landings.isEmpty();
+    hasNews = !landings.isEmpty() || standing.isBroken();
     Fault failure = unreported;
     unreported = null;
-    return failure;
+    int suspect = flushed != null ? flushed.rank : interrupted.nextSetBit(0);
+    if (failure != null || suspect < 0) {
+      return failure;
+    }
+    interrupted.clear(suspect, flushed != null ? suspect + 1 : size);
+    return lossOf(suspect);
   }
 
   private static boolean landIfOwn(Landing landing) {

@@ -7,6 +7,7 @@ import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import io.verbena.spi.Transport;
 import java.lang.foreign.MemorySegment;
+import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,12 @@ final class Peer extends Node {
 
   boolean toldToThrottle;
 
+  /** Once it is, nothing that it says counts, and what is said to it goes nowhere. */
+  boolean isLost;
+
+  /** The start of a {@link Letter} whose rest is on its way. */
+  @Nullable IntArrayList letter;
+
   /** Where the rest of the peer's current eager message goes; both null to drop it. */
   @Nullable Receive filling;
 
@@ -82,6 +89,18 @@ final class Peer extends Node {
     exposedEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.exposedEager();
     sharedCopyFrom = thresholds.sharedCopy();
     setThrottled(false);
+  }
+
+  /** No send is eager from now on, so each stays pending until it is reviewed. */
+  void cutOff(Link sink) {
+    isLost = true;
+    link = sink;
+    setThrottled(true);
+    filling = null;
+    if (assembling != null) {
+      engine.unexpected.release(assembling);
+      assembling = null;
+    }
   }
 
   void setThrottled(boolean throttled) {
@@ -177,9 +196,14 @@ final class Peer extends Node {
     }
   }
 
+  /** Whether a send waits in the backlog. */
+  boolean holds(Send send) {
+    return send.fifo == backlog;
+  }
+
   /** Takes a send out of the backlog, and tells whether it was there. */
   boolean unqueue(Send send) {
-    boolean queued = send.fifo == backlog;
+    boolean queued = holds(send);
     if (queued) {
       backlog.remove(send);
     }

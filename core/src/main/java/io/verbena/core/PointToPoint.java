@@ -30,8 +30,10 @@ abstract class PointToPoint implements Communicator {
   final char[] contexts;
   private final @Nullable Peer[] peers;
 
-  /** How many partners there are; none once it is closed. */
+  /** How many partners there are; none once it is closed or barred. */
   private int reachable;
+
+  private boolean isClosed;
 
   private final Spares<Send> sends = new Spares<>();
   private final Spares<Receive> receives = new Spares<>();
@@ -54,19 +56,28 @@ abstract class PointToPoint implements Communicator {
   abstract MpiException explain(Fault cause, String call);
 
   final boolean isClosed() {
-    return reachable == 0;
+    return isClosed;
   }
 
-  void markClosed() {
+  final void markClosed() {
+    isClosed = true;
+    leaveFastPaths();
+  }
+
+  void leaveFastPaths() {
     reachable = 0;
   }
 
+  private @Nullable Fault refusal() {
+    return isClosed ? CLOSED : context.standing.bar;
+  }
+
   final @Nullable Fault objectionToSend(int destination, int tag) {
-    return isClosed() ? CLOSED : Checks.destination(destination, tag, reachable);
+    return reachable == 0 ? refusal() : Checks.destination(destination, tag, reachable);
   }
 
   final @Nullable Fault objectionToReceive(int source, int tag) {
-    return isClosed() ? CLOSED : Checks.source(source, tag, reachable);
+    return reachable == 0 ? refusal() : Checks.source(source, tag, reachable);
   }
 
   private Peer peer(int rank) {
@@ -285,6 +296,10 @@ abstract class PointToPoint implements Communicator {
     try {
       engine.waiting.await(engine.bufferedSends, Waiting.FOREVER);
       engine.requireUp("flushBufferedSends()");
+      Fault failure = engine.bufferedSends.takeFailure();
+      if (failure != null) {
+        throw explain(failure, "flushBufferedSends()");
+      }
     } catch (HandledException e) {
       throw e.handledOutside(lock);
     } finally {

@@ -74,6 +74,15 @@ final class Probe extends Operation {
   }
 
   @Override
+  void review() {
+    Fault objection = on.context.standing.objectionToSource(on.partners.jobRank(source));
+    if (objection != null) {
+      on.messages.probes.remove(this);
+      fail(objection);
+    }
+  }
+
+  @Override
   void withdraw() {
     on.messages.probes.remove(this);
     completeCancelled();

@@ -5,8 +5,6 @@ import io.verbena.MpiException;
 import io.verbena.Program;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ServiceLoader;
 import java.util.concurrent.locks.LockSupport;
@@ -18,6 +16,7 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
 
   private final ProcessManager manager;
   private final Membership membership;
+  private final Exhaustion exhaustion;
   private final Thread.UncaughtExceptionHandler previous =
       Thread.currentThread().getUncaughtExceptionHandler();
 
@@ -30,6 +29,9 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
     }
     manager = connect(settings);
     membership = new Membership(manager, settings);
+    exhaustion = new Exhaustion(manager, membership);
+    membership.exhaustion = exhaustion;
+    Thread.setDefaultUncaughtExceptionHandler(exhaustion);
     membership.join();
   }
 
@@ -66,12 +68,19 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
     } catch (Throwable failure) {
       job.abort(failure);
     }
-    job.membership.finish();
+    try {
+      job.membership.finish();
+    } catch (MpiException failure) {
+      if (!job.membership.hasLeft()) {
+        job.abort(failure);
+      }
+      throw failure;
+    }
   }
 
   @Override
   public void uncaughtException(Thread thread, Throwable failure) {
-    if (membership.isFinishing()) {
+    if (membership.hasLeft()) {
       previous.uncaughtException(thread, failure);
     } else {
       abort(failure);
@@ -79,12 +88,14 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
   }
 
   private void abort(Throwable failure) {
+    if (failure instanceof OutOfMemoryError shortage) {
+      exhaustion.end(shortage);
+    }
     if (failure instanceof MpiException lost && lost.kind() == ErrorKind.PEER_LOST) {
       LockSupport.parkNanos(CAUSE_NANOS);
     }
-    StringWriter trace = new StringWriter();
-    failure.printStackTrace(new PrintWriter(trace));
-    manager.abort(1, "rank " + manager.rank() + " failed: " + trace.toString().stripTrailing());
+
+    manager.abort(1, "rank " + manager.rank() + " failed: " + Exhaustion.traceOf(failure));
     throw new MpiException(ErrorKind.PEER_LOST, "the job is aborted", failure);
   }
 }

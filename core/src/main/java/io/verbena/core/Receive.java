@@ -275,6 +275,25 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   @Override
+  void review() {
+    if (!isPosted()) {
+      if (partner().isLost) {
+        fail(faultOfLost(sender));
+      }
+      return;
+    }
+    Standing standing = standing();
+    Fault objection =
+        standing != null
+            ? standing.objectionToSource(source)
+            : engine.losses.isLost(source) ? faultOfLost(source) : null;
+    if (objection != null) {
+      requireNonNull(matcher).unpost(this);
+      fail(objection);
+    }
+  }
+
+  @Override
   void withdraw() {
     if (isPosted()) {
       requireNonNull(matcher).unpost(this);

@@ -286,6 +286,19 @@ final class Send extends Transfer implements Link.Completion {
     return requireNonNull(peer);
   }
 
+  /** One that a living peer has matched runs to its end, since that peer may be copying. */
+  @Override
+  void review() {
+    Standing standing = standing();
+    if (partner().isLost) {
+      leaveQueue();
+      fail(faultOfLost(destination));
+    } else if (standing != null && standing.bar != null && (unmatched || partner().holds(this))) {
+      fault = fault != null ? fault : standing.bar;
+      withdraw();
+    }
+  }
+
   @Override
   void withdraw() {
     Peer receiver = requireNonNull(peer);

@@ -38,6 +38,14 @@ final class Target extends Node {
   boolean hasUnconfirmedFrames;
   boolean hasUnconfirmedPuts;
 
+  // This rank's ticket for its lock: see TicketLocks. The kind is zero if there is none.
+  long ticket;
+  long ticketKind;
+  boolean isDrawing;
+
+  /** Whether the open exposure awaits the end of its epoch. */
+  boolean isAwaited;
+
   /** How many of its posts no start has used yet. */
   int posts;
 

@@ -58,6 +58,11 @@ abstract class Transfer extends Operation {
     return span == null ? null : span.nativeSegment();
   }
 
+  final Fault faultOfLost(int peer) {
+    Standing standing = standing();
+    return standing != null ? standing.faultOf(peer) : engine.losses.faultOf(peer);
+  }
+
   final void settle(long length) {
     if ((unsettled -= length) == 0) {
       complete();

@@ -36,15 +36,16 @@ final class Waits {
 
   /** Whether some data is on its way, which needs nothing more from any program. */
   boolean isTransferring() {
-    return pending.stream()
-        .anyMatch(
-            operation ->
-                switch (operation) {
-                  case Send send -> !send.isUnmatched();
-                  case Receive receive -> !receive.isPosted();
-                  case Access access -> !TicketLocks.isQuery(access);
-                  default -> false;
-                });
+    return engine.losses.areUnsettled()
+        || pending.stream()
+            .anyMatch(
+                operation ->
+                    switch (operation) {
+                      case Send send -> !send.isUnmatched();
+                      case Receive receive -> !receive.isPosted();
+                      case Access access -> !TicketLocks.isQuery(access);
+                      default -> false;
+                    });
   }
 
   static List<Operation> operationsOf(Condition condition) {

@@ -44,7 +44,7 @@ abstract class WindowAccesses implements Window {
   WindowAccesses(WindowMaker made) {
     engine = made.on.engine;
     lock = engine.lock;
-    origin = new Origin(made.on.members, made.parts);
+    origin = new Origin(made.on, requireNonNull(made.own).context.standing, made.parts);
     targets = origin.targets;
     atomics = new DeviceAtomics(origin, made.atomics);
     epochs = new Epochs(origin, new TicketLocks(origin, atomics), requireNonNull(made.own));
@@ -96,6 +96,8 @@ abstract class WindowAccesses implements Window {
       } else {
         issue(origin.spare().put(data, target, displacement));
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -106,6 +108,8 @@ abstract class WindowAccesses implements Window {
     lock.enter();
     try {
       issue(origin.spare().put(data, target, displacement).typed(targetType, targetCount));
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -123,6 +127,8 @@ abstract class WindowAccesses implements Window {
       } else {
         issue(origin.spare().get(buffer, target, displacement));
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -134,6 +140,8 @@ abstract class WindowAccesses implements Window {
     lock.enter();
     try {
       issue(origin.spare().get(buffer, target, displacement).typed(targetType, targetCount));
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -147,6 +155,8 @@ abstract class WindowAccesses implements Window {
         issue(origin.spare().accumulate(data, target, displacement, op));
         remember(data, op);
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -159,6 +169,8 @@ abstract class WindowAccesses implements Window {
     try {
       issue(
           origin.spare().accumulate(data, target, displacement, op).typed(targetType, targetCount));
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -172,6 +184,8 @@ abstract class WindowAccesses implements Window {
         issue(origin.spare().getAccumulate(data, result, target, displacement, op));
         remember(data, op);
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -193,6 +207,8 @@ abstract class WindowAccesses implements Window {
               .spare()
               .getAccumulate(data, result, target, displacement, op)
               .typed(targetType, targetCount));
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -207,6 +223,8 @@ abstract class WindowAccesses implements Window {
         issue(origin.spare().fetchAndOp(value, result, target, displacement, op));
         remember(value, op);
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -296,6 +314,8 @@ abstract class WindowAccesses implements Window {
     lock.enter();
     try {
       issue(origin.spare().compareAndSwap(expected, replacement, result, target, displacement));
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -318,6 +338,8 @@ abstract class WindowAccesses implements Window {
             origin.spare().fetchAndOpLong("fetchAndAdd", rank, displacement, delta, Op.SUM));
       }
       return add(target, at, delta);
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -347,6 +369,8 @@ abstract class WindowAccesses implements Window {
       } finally {
         ControlBlock.unlatch(target.control);
       }
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
@@ -369,6 +393,8 @@ abstract class WindowAccesses implements Window {
       }
       ControlBlock.unlatch(target.control);
       return previous;
+    } catch (HandledException e) {
+      throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }

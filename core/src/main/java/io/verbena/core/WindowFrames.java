@@ -57,6 +57,9 @@ final class WindowFrames {
 
   static final int STOP_DEVICE = ANSWER + 13;
 
+  /** See {@link TicketLocks#onAsked}: id, the lock's rank and whether exclusive, ticket. */
+  static final int ASK_IF_AHEAD = ANSWER + 14;
+
   static final int FIRST_PIECE = 2 * Long.BYTES;
   static final int PIECE_BYTES = 3 * Long.BYTES;
 

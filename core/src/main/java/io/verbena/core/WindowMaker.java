@@ -138,7 +138,19 @@ final class WindowMaker {
       engine.lock.exit();
     }
     // After this every rank can answer the window's frames.
-    on.barrier();
+    try {
+      on.barrier();
+    } catch (RuntimeException e) {
+      window.forsake();
+      throw e;
+    }
+    // A death may have failed that barrier for only some, and those have voted as they forsook it.
+    if (engine.losses.areSurvived && Vote.toEnd(own, call, 1).hold() == 0) {
+      throw on.refuse(
+          on.isRevoked() ? ErrorKind.REVOKED : ErrorKind.PEER_LOST,
+          "a loss or a revocation has made it fail on another rank",
+          call);
+    }
     return window;
   }
 

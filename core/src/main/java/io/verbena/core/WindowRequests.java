@@ -21,6 +21,8 @@ final class WindowRequests implements Window.Async {
     try {
       issuer.issue(access, Issuer.Awaited.BY_REQUEST);
       return access;
+    } catch (HandledException e) {
+      throw e.handledOutside(origin.engine.lock);
     } finally {
       origin.engine.lock.exit();
     }

@@ -67,9 +67,13 @@ final class Windows {
   @Nullable MpiException withdrawMemoryOf(MemorySegment.Scope scope) {
     boolean found = false;
     for (CoreWindow window : List.copyOf(open.values())) {
-      found |= window.holdsProgramMemory() && window.attachments.withdrawMemoryOf(scope);
+      // A program whose window was barred may never have got it, or been able to close it.
+      found |=
+          window.holdsProgramMemory()
+              && window.attachments.withdrawMemoryOf(scope)
+              && window.origin.bar() == null;
     }
-    return found && engine.downBecause == null
+    return found
         ? new Fault(ErrorKind.BUFFER, "the arena was closed while a window had its memory")
             .inCall(engine.rank, "Arena.close()")
         : null;
@@ -107,7 +111,9 @@ final class Windows {
       case WindowFrames.LOOK_UP -> server.lookUp(peer, answerId, word(frame, 2));
       case WindowFrames.REVOKE -> server.revoke(peer, answerId, word(frame, 2));
       case WindowFrames.POSTED -> window.epochs.onPosted(peer);
-      case WindowFrames.COMPLETED -> window.epochs.onCompleted();
+      case WindowFrames.COMPLETED -> window.epochs.onCompleted(peer);
+      case WindowFrames.ASK_IF_AHEAD ->
+          window.epochs.locks.onAsked(peer, answerId, word(frame, 2), word(frame, 3));
       case WindowFrames.ASK_FOR_PROCESSORS -> window.atomics.onAsked(peer, answerId);
       case WindowFrames.STOP_DEVICE -> window.atomics.onStop(peer, answerId);
       default ->

@@ -12,14 +12,15 @@ import java.util.function.IntConsumer;
  *
  * <pre>
  * file: | head | lane from rank 0 | lane from rank 1 | ...
- * head: | doorbell, callers | probe word | caller 0 | caller 1 | ...
+ * head: | doorbell | probe word | caller 0 | caller 1 | ...
  * </pre>
  *
- * A peer that opens a link takes the next caller's place and writes its rank there, plus one.
+ * A peer that opens a link writes its rank, plus one, to the first free place of a caller. That is
+ * one atomic step, so a peer that dies meanwhile holds up no later one.
  */
 final class Porch implements AutoCloseable {
   private static final int DOORBELL = 0;
-  private static final int CALLER_COUNT = 8;
+
   private static final int PROBE = 2 * CACHE_LINE;
   private static final int CALLERS = 4 * CACHE_LINE;
 
@@ -30,13 +31,14 @@ final class Porch implements AutoCloseable {
   private final long headBytes;
   private final long laneBytes;
   private final Doorbell doorbell;
-  private int callersSeen;
+  private long nextCaller;
 
   Porch(MemoryFile file, int ranks, int ringCapacity) {
-    headBytes = Memory.alignUp(CALLERS + (long) ranks * Long.BYTES, GRAIN);
+    headBytes = Memory.alignUp(CALLERS + 2L * ranks * Integer.BYTES, GRAIN);
     laneBytes = Memory.alignUp(Channel.laneBytes(ringCapacity), GRAIN);
     head = file.map(0, headBytes);
     doorbell = new Doorbell(head + DOORBELL);
+    nextCaller = head + CALLERS;
   }
 
   long laneOffset(int sender) {
@@ -56,21 +58,22 @@ final class Porch implements AutoCloseable {
     return head + PROBE;
   }
 
-  /** Asks the owner to poll its lane from this caller. Each rank calls at most once. */
+  /** Asks the owner to attend to this caller. Each other rank is named at most twice. */
   void knock(int caller) {
-    long place = Memory.getAndAddLong(head + CALLER_COUNT, 1);
-    Memory.putLongRelease(head + CALLERS + place * Long.BYTES, caller + 1);
+    long place = head + CALLERS;
+    while (Memory.getIntAcquire(place) != 0 || !Memory.compareAndSetInt(place, 0, caller + 1)) {
+      place += Integer.BYTES;
+    }
   }
 
   boolean hasNewCallers() {
-    return Memory.getLongAcquire(head + CALLER_COUNT) != callersSeen;
+    return Memory.getIntAcquire(nextCaller) != 0;
   }
 
   void admitCallers(IntConsumer admit) {
-    long caller;
-    while ((caller = Memory.getLongAcquire(head + CALLERS + (long) callersSeen * Long.BYTES)) > 0) {
-      callersSeen++;
-      admit.accept((int) caller - 1);
+    for (int caller; (caller = Memory.getIntAcquire(nextCaller)) != 0; ) {
+      nextCaller += Integer.BYTES;
+      admit.accept(caller - 1);
     }
   }
 

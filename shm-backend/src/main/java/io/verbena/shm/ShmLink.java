@@ -25,8 +25,9 @@ final class ShmLink implements Link {
   /** With the pauses between them, a few microseconds. */
   private static final int LOOKS = 128;
 
+  final int peer;
+
   private final ShmTransport transport;
-  private final int peer;
   private final Address address;
   private final Porch porch;
   private final Doorbell doorbell;
@@ -34,6 +35,7 @@ final class ShmLink implements Link {
   private final Channel channel;
   private final @Nullable ProcessMemory process;
   private @Nullable Extents peerHeap;
+  private volatile boolean hasEnded;
 
   ShmLink(ShmTransport transport, int peer, Address address, long inLane) {
     this.transport = transport;
@@ -151,12 +153,15 @@ final class ShmLink implements Link {
     }
   }
 
-  /** Tells the inbox if the peer's process has ended. One that is not yet reaped has no files. */
-  void checkPeer() {
+  /** Looks whether the peer's process has ended. One that is not yet reaped has no files. */
+  boolean findEnd() {
     Path file = Path.of("/proc/" + address.pid() + "/fd/" + address.porchDescriptor());
-    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-      transport.inbox.onPeerLost(peer, "its process has ended");
-    }
+    hasEnded = !Files.exists(file, LinkOption.NOFOLLOW_LINKS);
+    return hasEnded;
+  }
+
+  boolean hasEnded() {
+    return hasEnded;
   }
 
   void close() {

@@ -31,9 +31,6 @@ final class ShmTransport implements Transport {
   /** Up to this, two copies through the ring beat the kernel's one, which pins each page. */
   private static final long KERNEL_COPY_ABOVE = 128 << 10;
 
-  /** A dead peer rings no bell, so an idle rank looks. It is less than the longest sleep. */
-  private static final long CHECK_NANOS = 900_000_000;
-
   final Directory job;
   final Inbox inbox;
   final int ringCapacity;
@@ -44,8 +41,9 @@ final class ShmTransport implements Transport {
   private final Porch porch;
   private final long whole;
   private final @Nullable ShmLink[] byPeer;
+  private final long pid = ProcessHandle.current().pid();
+  private final Lookout lookout = new Lookout(this::onEnded);
   private ShmLink[] open = {};
-  private long lastCheck = System.nanoTime();
 
   ShmTransport(Directory job, Settings settings, Heap heap, Inbox inbox) {
     this.job = job;
@@ -58,7 +56,6 @@ final class ShmTransport implements Transport {
     porch = new Porch(file, job.size(), ringCapacity);
     file.resize(porch.laneOffset(job.size()));
     whole = file.map(0, porch.laneOffset(job.size()));
-    long pid = ProcessHandle.current().pid();
     // Peers will come this way, so find out now if /proc is missing.
     MemoryFile.open(pid, file.descriptor()).close();
     int heapDescriptor = this.heap == null ? -1 : this.heap.descriptor();
@@ -99,7 +96,11 @@ final class ShmTransport implements Transport {
       if (address == null) {
         throw new UncheckedIOException(new IOException("it does not use shared memory"));
       }
-      link = new ShmLink(this, peer, Address.parse(address), whole + porch.laneOffset(peer));
+      Address found = Address.parse(address);
+      link = new ShmLink(this, peer, found, whole + porch.laneOffset(peer));
+      if (found.pid() != pid) {
+        lookout.watch(link);
+      }
       byPeer[peer] = link;
       open = Arrays.copyOf(open, open.length + 1);
       open[open.length - 1] = link;
@@ -119,9 +120,17 @@ final class ShmTransport implements Transport {
     return frames;
   }
 
+  /** Calls in the dead peer's name, so that a poll has only one place to look at. */
+  private void onEnded(int peer) {
+    porch.knock(peer);
+    wake();
+  }
+
   private void admit(int peer) {
     try {
-      link(peer);
+      if (link(peer) instanceof ShmLink link && link.hasEnded()) {
+        inbox.onPeerLost(peer, "its process has ended");
+      }
     } catch (UncheckedIOException e) {
       inbox.onPeerLost(peer, String.valueOf(e.getMessage()));
     }
@@ -134,12 +143,7 @@ final class ShmTransport implements Transport {
 
   @Override
   public void prepareSleep() {
-    if (System.nanoTime() - lastCheck > CHECK_NANOS) {
-      lastCheck = System.nanoTime();
-      for (ShmLink link : open) {
-        link.checkPeer();
-      }
-    }
+
     porch.doorbell().arm();
   }
 
@@ -155,6 +159,7 @@ final class ShmTransport implements Transport {
 
   @Override
   public void close() {
+    lookout.stop();
     for (ShmLink link : open) {
       link.close();
     }

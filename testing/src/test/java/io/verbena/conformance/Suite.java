@@ -30,6 +30,7 @@ final class Suite {
           RandomTrafficCases.class,
           ProbeCases.class,
           CancelCases.class,
+          RevokeCases.class,
           CompletionCases.class,
           ConfinedCases.class,
           PersistentCases.class,

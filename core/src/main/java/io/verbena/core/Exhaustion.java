@@ -1,0 +1,72 @@
+package io.verbena.core;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.verbena.spi.ProcessManager;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends a process in which any thread has run out of memory, since the others might wait for that
+ * thread for ever. In a job that survives, that is this rank's death; otherwise, the job's end.
+ */
+final class Exhaustion implements Thread.UncaughtExceptionHandler {
+  private static final int RESERVE_BYTES = 512 << 10;
+
+  private final ProcessManager manager;
+  private final Membership membership;
+  private final Thread.@Nullable UncaughtExceptionHandler previous =
+      Thread.getDefaultUncaughtExceptionHandler();
+  private final String words;
+
+  /** For when not even the reserve is enough. */
+  private final byte[] lastWords;
+
+  private final Runtime runtime = Runtime.getRuntime();
+
+  @SuppressWarnings("UnusedVariable") // Giving it up makes room for the report.
+  private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
+
+  Exhaustion(ProcessManager manager, Membership membership) {
+    this.manager = manager;
+    this.membership = membership;
+    words = "rank " + manager.rank() + " has run out of memory";
+    lastWords = ("verbena: " + words + "\n").getBytes(US_ASCII);
+  }
+
+  static String traceOf(Throwable failure) {
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    return trace.toString().stripTrailing();
+  }
+
+  @Override
+  public void uncaughtException(Thread thread, Throwable failure) {
+    if (failure instanceof OutOfMemoryError shortage && !membership.hasLeft()) {
+      end(shortage);
+    } else if (previous != null) {
+      previous.uncaughtException(thread, failure);
+    } else {
+      System.err.println("Exception in thread \"" + thread.getName() + "\" " + traceOf(failure));
+    }
+  }
+
+  /** It does not return. */
+  void end(OutOfMemoryError shortage) {
+    reserve = null;
+    try {
+      String report =
+          words + " in thread \"" + Thread.currentThread().getName() + "\": " + traceOf(shortage);
+      if (membership.engine.losses.areSurvived) {
+        System.err.println("verbena: " + report);
+      } else {
+        manager.abort(1, report);
+      }
+    } catch (Throwable stillShort) {
+      System.err.write(lastWords, 0, lastWords.length);
+    } finally {
+      runtime.halt(1);
+    }
+  }
+}
