@@ -51,6 +51,20 @@ public final class Mpi {
     return PROVIDER.allocate(bytes);
   }
 
+  /** For layers on this API: the program's line in this call, such as " at Solver.java:88". */
+  public static String callSite() {
+    return PROVIDER.callSite();
+  }
+
+  /**
+   * For layers on this API: whether the program is cleaning up after an exception that it will
+   * throw on. A collective {@code close} should then not wait for ever. Finding out takes
+   * milliseconds.
+   */
+  public static boolean isUnwinding() {
+    return PROVIDER.isUnwinding();
+  }
+
   static MpiProvider provider() {
     return PROVIDER;
   }

@@ -26,4 +26,8 @@ public interface MpiProvider {
 
   /** Stores the indices of completed requests, and gives their number. */
   int awaitSome(@Nullable Request[] requests, long nanos, int[] indices);
+
+  String callSite();
+
+  boolean isUnwinding();
 }

@@ -5,7 +5,10 @@ import io.verbena.Program;
 import io.verbena.Request;
 import io.verbena.memreg.ProcessHeap;
 import io.verbena.provider.MpiProvider;
+import io.verbena.stalls.CallSite;
+import io.verbena.stalls.Rethrow;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -50,5 +53,15 @@ public final class CoreProvider implements MpiProvider {
   public int awaitSome(@Nullable Request[] requests, long nanos, int[] indices) {
     RequestSets sets = RequestSets.of(requests);
     return sets == null ? 0 : sets.awaitSome(requests, nanos, indices);
+  }
+
+  @Override
+  public String callSite() {
+    return CallSite.of(List.of(new Throwable().getStackTrace())).place();
+  }
+
+  @Override
+  public boolean isUnwinding() {
+    return Rethrow.isAhead();
   }
 }

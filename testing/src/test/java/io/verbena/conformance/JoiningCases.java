@@ -41,7 +41,7 @@ final class JoiningCases {
         expectUsable(sorted);
         try (Window window = sorted.allocateWindow(Datatype.LONG, 20_000)) {
           long[] block = new long[19_999];
-          block[19_998] = sorted.rank() + 1;
+          block[19_998] = sorted.rank() + 1L;
           int right = (sorted.rank() + 1) % 3;
           try (Epoch _ = window.lockShared(right)) {
             window.put(Span.of(block), right, 1);
@@ -52,7 +52,7 @@ final class JoiningCases {
           try (Epoch _ = window.lockShared(right)) {
             window.get(Span.of(whole), right, 0);
           }
-          assertThat(whole).startsWith(5).endsWith(sorted.rank() + 1);
+          assertThat(whole).startsWith(5).endsWith(sorted.rank() + 1L);
         }
         // The merged one still needs the links.
         joined.disconnect();
