@@ -25,6 +25,7 @@ final class AotCache {
   /** Where {@code bin/verbena} looks for the launcher's own cache. */
   private static final String LAUNCHER_CACHE = "io.verbena.launcherCache";
 
+  private static final String NOWHERE = "/dev/null";
   private static final Duration KEPT_UNUSED = Duration.ofDays(2);
 
   /**
@@ -65,9 +66,18 @@ final class AotCache {
             });
     keep(cache, plan.library(), AotCache::rehearseRank);
     beside.join();
-    return cache.toFile().length() == 0
-        ? List.of()
-        : List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off");
+    if (cache.toFile().length() == 0) {
+      return List.of();
+    }
+    return List.of(
+        "-XX:AOTCache=" + cache,
+        "-Xlog:aot*=off,cds*=off",
+        // At another address every page of it would be rewritten, and so no longer shared.
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:ArchiveRelocationMode=0",
+        // Linking native calls runs these just often enough to compile them, to no later use.
+        "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0",
+        "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.constant.*::*,20.0");
   }
 
   private static boolean suits(HostPlan plan, RankCommand command, Map<String, String> environment)
@@ -158,9 +168,12 @@ final class AotCache {
     List<String> words = new ArrayList<>(List.of(RankCommand.ownJava().toString()));
     words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     words.addAll(recording);
+    // It looks for its caches as any launcher does, but in a place where it can make none.
+    words.add("-D" + LAUNCHER_CACHE + "=" + NOWHERE + "/launcher");
     words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    words.addAll(List.of("run", "-n", "1", "--host=localhost", "--aot-cache=off"));
+    words.addAll(List.of("run", "-n", "1", "--host=localhost"));
     words.addAll(List.of("-cp", ClassPath.format(library), REHEARSAL));
-    return new RankCommand(words, false, "", List.of(), List.of(), "", Map.of(), folder);
+    Map<String, String> variables = Map.of("XDG_CACHE_HOME", NOWHERE);
+    return new RankCommand(words, false, "", List.of(), List.of(), "", variables, folder);
   }
 }

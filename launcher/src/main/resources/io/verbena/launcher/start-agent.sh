@@ -35,6 +35,9 @@ take() {
 
 # Takes the main class. Standard output is the agent's line, so the JVM must print nothing there.
 become() {
-  exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmn8m -Xlog:disable \
-    -XX:+DisplayVMOutputToStderr -cp "$jars" "$1"
+  set -- -Xlog:disable -XX:+DisplayVMOutputToStderr -cp "$jars" "$1"
+  # This heap grows only with what is in use. A second choice of collector would be fatal.
+  [ -n "$JAVA_TOOL_OPTIONS$JDK_JAVA_OPTIONS$_JAVA_OPTIONS" ] ||
+    set -- -XX:+UseSerialGC -Xmn8m -Xms16m "$@"
+  exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData "$@"
 }
