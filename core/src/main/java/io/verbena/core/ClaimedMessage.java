@@ -27,6 +27,9 @@ final class ClaimedMessage implements Message {
     this.status = status;
     source = status.source();
     tag = status.tag();
+    if (arrival != null) {
+      engine.leftovers.onClaimed(arrival, on);
+    }
   }
 
   @Override
@@ -48,6 +51,9 @@ final class ClaimedMessage implements Message {
       receive.outlivesCall = true;
       receive.launch();
       received = true;
+      if (arrival != null) {
+        engine.leftovers.onReceiving(arrival);
+      }
       return receive;
     } catch (HandledException e) {
       throw e.handledOutside(engine.lock);

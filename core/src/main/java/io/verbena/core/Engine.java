@@ -66,6 +66,7 @@ final class Engine {
   final LocalReduction localReduction = new LocalReduction(this);
   final Boards boards = new Boards(this);
   final Echo echo = new Echo(this);
+  final Leftovers leftovers = new Leftovers(this);
   final Vigil vigil;
   final UserFunctions userFunctions = new UserFunctions(this);
 
@@ -221,6 +222,7 @@ final class Engine {
   /** Drops a context's matcher, with the messages that nobody has received. */
   void clearMatcher(int context) {
     if (context < matchers.length && matchers[context] != null) {
+      leftovers.onDropping(matcher(context));
       discardAll(matcher(context), Communicator.ANY_TAG);
       matchers[context] = null;
     }

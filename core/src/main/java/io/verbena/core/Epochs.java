@@ -177,7 +177,9 @@ final class Epochs {
     Fault broken = meeting.retire();
     if (broken == null && purposes[0] == (FENCING | CLOSING_WINDOW)) {
       broken =
-          outOfTurn(isClosed ? "another rank is in a fence" : "another rank is closing the window");
+          new Fault(
+              ErrorKind.MISMATCH,
+              isClosed ? "another rank is in a fence" : "another rank is closing the window");
       purposes[0] = 0;
       isClosed = true;
     }

@@ -52,6 +52,7 @@ final class Farewell implements Condition, Runnable {
   void await() {
     List<String> messages;
     List<String> requests;
+    List<String> failures;
     engine.lock.enter();
     try {
       engine.waiting.await(this, Waiting.FOREVER);
@@ -68,13 +69,15 @@ final class Farewell implements Condition, Runnable {
       while (engine.progress(Engine.BATCH) > 0) {
         Thread.onSpinWait();
       }
-      messages = Leftovers.messages(engine);
+      messages = engine.leftovers.messages();
+      failures = engine.leftovers.failures();
       requests = Leftovers.requests(engine.pendingOperations());
     } finally {
       engine.lock.exit();
     }
     tell("messages that it never received", messages);
     tell("requests that never completed", requests);
+    tell("requests that failed unseen", failures);
   }
 
   /** The barrier of a manager that does not watch would wait for the dead. */

@@ -21,6 +21,14 @@ record Fault(ErrorKind kind, String cause, @Nullable Throwable origin) {
     return new Fault(ErrorKind.OP, "the program's function has thrown " + thrown, thrown);
   }
 
+  /**
+   * Whether another rank's exception may be behind it: that makes the rank close a window or a file
+   * while this one uses it. Such a failure waits a little, so that the cause is named first.
+   */
+  static boolean mayBeConsequence(Throwable failure) {
+    return failure instanceof MpiException known && known.kind() == ErrorKind.MISMATCH;
+  }
+
   MpiException inCall(int rank, String call) {
     return new MpiException(kind, "rank " + rank + ": " + call + callSite() + ": " + cause, origin);
   }

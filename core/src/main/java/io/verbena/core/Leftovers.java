@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Words for the messages that nobody has received, and for requests. They need the lock. */
+/**
+ * The messages that nobody has received, and the requests that nobody has seen end. Needs the lock.
+ */
 final class Leftovers {
   private static final int MOST_LINES = 8;
 
@@ -41,22 +43,102 @@ final class Leftovers {
     }
   }
 
-  private record Kind(int context, int source, int tag) {}
+  private record Kind(PointToPoint on, int source, int tag) {}
 
-  private Leftovers() {}
+  private final Engine engine;
 
-  static List<String> messages(Engine engine) {
+  /** The messages that have left with their communicators. */
+  private final Tally dropped = new Tally();
+
+  private final Map<Arrival, PointToPoint> claimed = new LinkedHashMap<>();
+
+  /** Requests that have failed, and that the program may since have waited for. */
+  private final List<Operation> failed = new ArrayList<>();
+
+  Leftovers(Engine engine) {
+    this.engine = engine;
+  }
+
+  void onDropping(Matcher matcher) {
+    count(matcher, dropped);
+  }
+
+  void onClaimed(Arrival message, PointToPoint on) {
+    claimed.put(message, on);
+  }
+
+  void onReceiving(Arrival message) {
+    claimed.remove(message);
+  }
+
+  void onFailing(Operation part) {
+    Operation whole = part.owner instanceof Operation owner ? owner : part;
+    failed.removeIf(each -> !each.isPending() && !hasUnseenFault(each));
+    if (whole.outlivesCall && failed.size() < MOST_LINES && !failed.contains(whole)) {
+      failed.add(whole);
+    }
+  }
+
+  private static boolean hasUnseenFault(Operation request) {
+    // A program that recovers from a death rightly abandons what was under way.
+    PointToPoint on = request.communicator;
+    return request.awaitsReport()
+        && request.fault != null
+        && (on == null || !on.context.standing.isBroken());
+  }
+
+  List<String> failures() {
+    List<String> lines = new ArrayList<>();
+    for (Operation request : failed) {
+      if (request.fault != null && hasUnseenFault(request)) {
+        lines.add(describe(request) + ": " + request.fault.cause());
+      }
+    }
+    return lines;
+  }
+
+  List<String> messages() {
+    Tally tally = new Tally();
+    for (Matcher matcher : engine.matchers()) {
+      count(matcher, tally);
+    }
+    for (Map.Entry<Arrival, PointToPoint> claim : claimed.entrySet()) {
+      count(claim.getKey(), claim.getValue(), tally);
+    }
+    List<String> lines = tally.lines("messages");
+    lines.addAll(dropped.lines("messages"));
+    return lines;
+  }
+
+  /**
+   * The communicators on which another rank has sent data for a call that this one has not made.
+   */
+  List<String> collectives() {
     Tally tally = new Tally();
     for (Matcher matcher : engine.matchers()) {
       PointToPoint on = matcher.communicator;
-      if (on != null && !on.context.standing.isBroken()) {
-        for (Arrival message : matcher.arrivals()) {
-          tally.add(
-              new Kind(on.context.id, message.source, message.tag()), () -> describe(message, on));
-        }
+      Arrival oldest = on == null ? null : on.context.collectives.oldest();
+      if (on != null
+          && oldest != null
+          && on.context.calls.running == 0
+          && !Collective.isNotice(Frames.fingerprint(oldest.header), oldest.length)) {
+        tally.add(on, () -> "data of a collective" + on(on) + " that it has not called");
       }
     }
-    return tally.lines("messages");
+    return tally.lines("collectives");
+  }
+
+  private static void count(Matcher matcher, Tally tally) {
+    PointToPoint on = matcher.communicator;
+    if (on != null && !on.context.standing.isBroken()) {
+      for (Arrival message : matcher.arrivals()) {
+        count(message, on, tally);
+      }
+    }
+  }
+
+  private static void count(Arrival message, PointToPoint on, Tally tally) {
+    tally.add(new Kind(on, message.source, message.tag()), () -> describe(message, on));
   }
 
   private static String describe(Arrival message, PointToPoint on) {

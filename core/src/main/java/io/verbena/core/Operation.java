@@ -172,6 +172,7 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   }
 
   final void fail(Fault cause) {
+    engine.leftovers.onFailing(this);
     if (fault == null) {
       fault = cause;
     }

@@ -91,7 +91,8 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
     if (failure instanceof OutOfMemoryError shortage) {
       exhaustion.end(shortage);
     }
-    if (failure instanceof MpiException lost && lost.kind() == ErrorKind.PEER_LOST) {
+    if (Fault.mayBeConsequence(failure)
+        || (failure instanceof MpiException lost && lost.kind() == ErrorKind.PEER_LOST)) {
       LockSupport.parkNanos(CAUSE_NANOS);
     }
 

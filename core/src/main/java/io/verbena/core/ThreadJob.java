@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +108,9 @@ final class ThreadJob {
       program.run(member.world());
       member.finish();
     } catch (Throwable failure) {
+      if (Fault.mayBeConsequence(failure) && !hasStopped) {
+        LockSupport.parkNanos(TICK.toNanos());
+      }
       fail(failure);
     }
   }

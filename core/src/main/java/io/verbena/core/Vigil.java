@@ -191,7 +191,7 @@ final class Vigil implements Runnable {
       hopes.add("a wait has a timeout");
     }
     if (pending.stream().anyMatch(ForeignWork.class::isInstance)) {
-      hopes.add("a request that was made from a future is pending");
+      hopes.add("work for a file, a port or a future is pending");
     }
     if (engine.circles.isAnyOpen()) {
       hopes.add("it is connected to another job");
@@ -247,7 +247,8 @@ final class Vigil implements Runnable {
   private List<String> unmatched(List<Waiter> waiters, Waits words) {
     Set<Operation> named = new HashSet<>();
     waiters.forEach(waiter -> named.addAll(Waits.operationsOf(waiter.condition)));
-    List<String> lines = new ArrayList<>(Leftovers.messages(engine));
+    List<String> lines = engine.leftovers.messages();
+    lines.addAll(engine.leftovers.collectives());
     lines.addAll(
         Leftovers.requests(
             words.pending.stream()
