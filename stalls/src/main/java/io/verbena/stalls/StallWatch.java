@@ -44,11 +44,17 @@ public final class StallWatch {
   }
 
   private final Job job;
+  private final long roundNanos;
   private final AtomicInteger calls = new AtomicInteger();
   private @Nullable JobState reported;
 
   public StallWatch(Job job) {
+    this(job, ROUND_NANOS);
+  }
+
+  StallWatch(Job job, long roundNanos) {
     this.job = job;
+    this.roundNanos = roundNanos;
   }
 
   /** A rank has waited long, and will say so again. Returns at once. */
@@ -81,7 +87,7 @@ public final class StallWatch {
     boolean checked = false;
     for (int rounds = 1; !checked && rounds < MOST_ROUNDS; rounds++) {
       checked = IntStream.of(checks).allMatch(count -> count >= CHECKS);
-      LockSupport.parkNanos(ROUND_NANOS);
+      LockSupport.parkNanos(roundNanos);
       latest = round();
       hopeless &= !latest.hasHope();
       if (!latest.isStalled()

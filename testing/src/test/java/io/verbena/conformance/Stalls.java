@@ -172,7 +172,8 @@ public final class Stalls {
                 + "; rank 1 holds all that its unexpectedLimit allows",
             "rank 1: barrier() on world" + HERE,
             "rank 2: thread \"rank-#\" is blocked: await()" + HERE,
-            "rank 3: finish()");
+            "rank 3: finish()")
+        .anyMatch(line -> line.endsWith("data of a collective on world that it has not called"));
   }
 
   /** Rank 0 does something that never ends, but might. The warning then stops the job. */
@@ -213,7 +214,7 @@ public final class Stalls {
         world -> world.async().receive(Span.empty(), 1, 1).await(Duration.ofHours(1)));
     expectWarning(
         configuration,
-        "made from a future",
+        "a future is pending",
         world -> world.job().requestOf(new CompletableFuture<>()));
   }
 
@@ -250,9 +251,20 @@ public final class Stalls {
         2,
         configuration.settings(""),
         world -> {
+          try (Communicator early = named(world, "early")) {
+            if (world.rank() == 0) {
+              early.send(Span.empty(), 1, 1);
+            }
+          }
+          for (int reuse = 0; reuse < 100; reuse++) {
+            world.duplicate().close();
+          }
           if (world.rank() == 1) {
+            world.matchedProbe(0, 2);
             world.async().receive(Span.empty(), 0, 3);
+            world.async().receive(Span.of(new int[1]), 0, 4);
           } else {
+            world.send(Span.of(new long[1]), 1, 2);
             // Sent last of all, so that they are still under way.
             sleep(Duration.ofMillis(100));
             IntStream.range(0, 500).forEach(_ -> world.send(Span.of(new int[2]), 1, 4));
