@@ -220,7 +220,10 @@ public final class Stalls {
 
   static void threadsThatMaySend(Configuration configuration) {
     try (var timer = Executors.newScheduledThreadPool(1)) {
-      expectWarning(configuration, "pool-#-thread-#", _ -> timer.schedule(() -> {}, 1, HOURS));
+      expectWarning(
+          configuration,
+          "pool-#-thread-#",
+          _ -> assertThat(timer.schedule(() -> {}, 1, HOURS).isDone()).isFalse());
       timer.shutdownNow();
     }
     expectWarning(
