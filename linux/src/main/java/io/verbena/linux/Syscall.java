@@ -21,6 +21,7 @@ enum Syscall {
   READ(0, 63),
   WRITE(1, 64),
   CLOSE(3, 57),
+  RT_SIGACTION(13, 134),
   IOCTL(16, 29),
   GETSOCKOPT(55, 209),
   MMAP(9, 222),

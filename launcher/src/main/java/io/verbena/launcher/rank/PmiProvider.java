@@ -3,6 +3,7 @@ package io.verbena.launcher.rank;
 import io.verbena.linux.Affinity;
 import io.verbena.linux.InheritedSocket;
 import io.verbena.linux.Linux;
+import io.verbena.linux.UserSignal;
 import io.verbena.linux.Yama;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Setting;
@@ -60,6 +61,10 @@ public final class PmiProvider implements ProcessManager.Provider {
     HAS_JOINED.set(true);
     if (size > 1 && server != 0 && !settings.get(Setting.CROSS_PROCESS_COPY).equals("off")) {
       Yama.admitDescendantsOf(server);
+    }
+    // Under -disable-auto-cleanup, Hydra tells of a dead rank by this signal.
+    if (System.getenv("MPI_LOCALNRANKS") != null) {
+      UserSignal.ignore();
     }
     try {
       BitSet cpus = Affinity.get(Affinity.callingThread());
