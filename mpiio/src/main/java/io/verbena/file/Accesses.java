@@ -2,6 +2,7 @@ package io.verbena.file;
 
 import io.verbena.Communicator;
 import io.verbena.ErrorKind;
+import io.verbena.Mpi;
 import io.verbena.MpiException;
 import io.verbena.Request;
 import io.verbena.Span;
@@ -128,6 +129,16 @@ final class Accesses {
   void awaitAll() {
     collectives.drain();
     independents.drain();
+  }
+
+  /** Gives false if an exception is on its way, and other ranks have not joined a collective. */
+  boolean awaitAllUnlessUnwinding() {
+    independents.drain();
+    if (!collectives.drain(Team.PATIENCE) && Mpi.isUnwinding()) {
+      return false;
+    }
+    collectives.drain();
+    return true;
   }
 
   /** Throws if a write has failed whose request nobody has waited for. */

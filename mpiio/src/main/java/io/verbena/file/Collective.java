@@ -10,6 +10,9 @@ final class Collective {
   /** Where runs start further apart than this, gathering them costs more than it saves. */
   private static final int DISTANT_RUNS = 32 << 10;
 
+  /** On one host, reading a byte so many times over is faster than passing it between ranks. */
+  private static final int CHEAP_REREADS = 4;
+
   /** What each rank shows at the first meeting. */
   private static final int LOW = 0;
 
@@ -90,13 +93,21 @@ final class Collective {
     Arrays.sort(lows, 0, used);
     Arrays.sort(highs, 0, used);
     long spanned = 0;
+    double summed = 0;
     boolean interleaved = false;
     for (int index = 0; index < used; index++) {
       long before = index == 0 ? 0 : highs[index - 1];
       interleaved |= lows[index] < before;
       spanned += highs[index] - Math.max(lows[index], before);
+      summed += (double) (highs[index] - lows[index]);
     }
-    return interleaved && (rules.hints().stripeBytes > 0 || spanned / runs < DISTANT_RUNS);
+    Hints hints = rules.hints();
+    boolean rereads =
+        !transfer.writes()
+            && team.hosts == 1
+            && !hints.namesAggregators
+            && summed <= CHEAP_REREADS * (double) spanned;
+    return interleaved && (hints.stripeBytes > 0 || (!rereads && spanned / runs < DISTANT_RUNS));
   }
 
   private @Nullable MpiException inTwoPhases() {

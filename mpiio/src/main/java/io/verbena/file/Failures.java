@@ -1,6 +1,7 @@
 package io.verbena.file;
 
 import io.verbena.ErrorKind;
+import io.verbena.Mpi;
 import io.verbena.MpiException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -8,13 +9,10 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what goes wrong into exceptions of the right kind, first with the bare cause. */
 final class Failures {
-  private static final Set<String> LIBRARY_PACKAGES = Set.of("io.verbena.file", "mpi");
-
   private Failures() {}
 
   /** Work that may fail. */
@@ -66,27 +64,11 @@ final class Failures {
   /** Puts the call, the path and the program's line in front of a cause. */
   static MpiException inCall(String call, Path path, Throwable thrown) {
     MpiException bare = of(thrown);
-    String message = call + "(" + path + ")" + callSite() + ": " + bare.getMessage();
+    String message = call + "(" + path + ")" + Mpi.callSite() + ": " + bare.getMessage();
     return new MpiException(bare.kind(), message, bare.getCause());
   }
 
   static MpiException inCall(int rank, String call, Path path, Throwable thrown) {
     return inCall("rank " + rank + ": " + call, path, thrown);
-  }
-
-  private static String callSite() {
-    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-        .walk(
-            frames ->
-                frames
-                    .filter(frame -> frame.getDeclaringClass().getClassLoader() != null)
-                    .dropWhile(frame -> isInLibrary(frame.getDeclaringClass()))
-                    .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
-                    .findFirst())
-        .orElse("");
-  }
-
-  private static boolean isInLibrary(Class<?> type) {
-    return LIBRARY_PACKAGES.contains(type.getPackageName());
   }
 }

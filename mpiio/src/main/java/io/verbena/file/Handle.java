@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.Communicator;
 import io.verbena.ErrorKind;
+import io.verbena.Mpi;
 import io.verbena.MpiException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -227,38 +228,48 @@ final class Handle {
     team.meet(call, team.rank == 0 ? Failures.of(step) : null);
   }
 
-  void sync(Failures.Step check) {
-    team.together("sync", () -> force(check));
+  void sync(Accesses accesses) {
+    team.together("sync", () -> force(accesses));
     team.together("sync", store::refresh);
   }
 
-  private void force(Failures.Step check) throws IOException {
+  private void force(Accesses accesses) throws IOException {
     store.steadily(store.disk::force);
     if (!nameIsDurable) {
       store.steadily(store.disk::forceName);
       nameIsDurable = true;
     }
-    check.run();
+    accesses.reportUnseenFailure();
   }
 
   /**
-   * Frees everything, whatever fails, unless the ranks are not all closing it.
+   * Frees everything, whatever fails, unless the ranks are not all closing it. A rank that closes
+   * it alone, on its way out with an exception, saves its own data and lets that exception pass.
    *
    * @param onClosing runs once it is certain that the file closes
    */
-  void close(Runnable onClosing, Failures.Step check) {
-    MpiException unmet = Failures.of(() -> team.meet("close", null));
+  void close(Accesses accesses, Runnable onClosing) {
+    boolean met = false;
+    MpiException unmet = null;
+    try {
+      met = accesses.awaitAllUnlessUnwinding() && team.meetUnlessUnwinding("close");
+    } catch (MpiException failure) {
+      unmet = Mpi.isUnwinding() ? null : failure;
+    }
     if (unmet != null && !CUT_OFF.contains(unmet.kind())) {
       throw unmet;
     }
     onClosing.run();
     boolean deletes = modes.contains(FileMode.DELETE_ON_CLOSE);
-    MpiException unsynced = deletes ? null : Failures.of(() -> force(check));
+    MpiException unsynced = deletes ? null : Failures.of(() -> force(accesses));
     MpiException unclosed = Failures.of(() -> store.guard.close(store.disk));
     try (Communicator _ = team.ranks) {
       MpiException unfreed = Failures.of(store.scratch::clear);
       if (unmet != null) {
         throw unmet;
+      }
+      if (!met) {
+        return;
       }
       shared.close();
       team.meet("close", unsynced != null ? unsynced : unclosed != null ? unclosed : unfreed);

@@ -26,6 +26,7 @@ final class Hints {
   record Ways(Choice twoPhase, Choice sieve) {}
 
   final int aggregators;
+  final boolean namesAggregators;
   final int windowBytes;
   final int sieveBytes;
 
@@ -44,9 +45,10 @@ final class Hints {
     this.ranks = ranks;
     this.hosts = hosts;
     int usual = hosts == 1 ? AGGREGATORS_ON_ONE_HOST : hosts;
+    namesAggregators = number("cb_nodes", 0, ranks) > 0;
     aggregators = (int) number("cb_nodes", usual, ranks);
     windowBytes = (int) number("cb_buffer_size", hosts == 1 ? MIB : 4 * MIB, LARGEST_BUFFER);
-    sieveBytes = (int) number("ind_wr_buffer_size", MIB / 2, LARGEST_BUFFER);
+    sieveBytes = (int) number("ind_wr_buffer_size", MIB / 4, LARGEST_BUFFER);
     stripeBytes = given.containsKey("striping_unit") ? number("striping_unit", 0, 1L << 40) : 0;
     Choice both = choice("collective_buffering", Choice.AUTOMATIC);
     reading = new Ways(choice("romio_cb_read", both), choice("romio_ds_read", Choice.AUTOMATIC));
@@ -70,8 +72,13 @@ final class Hints {
 
   /** What all ranks must agree on, in words. */
   String collectivePart() {
-    return "cb_nodes=%d, cb_buffer_size=%d, striping_unit=%d, romio_cb_read=%s, romio_cb_write=%s"
-        .formatted(aggregators, windowBytes, stripeBytes, reading.twoPhase, writing.twoPhase);
+    return "cb_nodes=%s, cb_buffer_size=%d, striping_unit=%d, romio_cb_read=%s, romio_cb_write=%s"
+        .formatted(
+            namesAggregators ? aggregators : "automatic",
+            windowBytes,
+            stripeBytes,
+            reading.twoPhase,
+            writing.twoPhase);
   }
 
   /** Zero and -1 are what scripts pass for the default. */

@@ -1,8 +1,10 @@
 package io.verbena.file;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tasks in order on a thread of its own, which starts with the first. Any thread may call. */
@@ -33,6 +35,15 @@ final class Lane {
     if (!Thread.currentThread().equals(thread)) {
       last.join();
     }
+  }
+
+  /** The same for a while, and tells whether they have ended. */
+  boolean drain(Duration patience) {
+    return Thread.currentThread().equals(thread)
+        || last.isDone()
+        || last.thenApply(_ -> true)
+            .completeOnTimeout(false, patience.toNanos(), TimeUnit.NANOSECONDS)
+            .join();
   }
 
   synchronized void stop() {

@@ -135,7 +135,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
    * visible to all. It needs no barrier beside it.
    */
   public void sync() {
-    collectively("sync", () -> handle.sync(accesses::reportUnseenFailure));
+    collectively("sync", () -> handle.sync(accesses));
   }
 
   /** The hints that Verbena acts on, with the values that hold. */
@@ -218,7 +218,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
   @Override
   public void close() {
     if (!closed) {
-      collectively("close", () -> handle.close(this::stop, accesses::reportUnseenFailure));
+      run("close", () -> handle.close(accesses, this::stop));
     }
   }
 

@@ -61,11 +61,20 @@ final class Pattern {
       int offset = base + code[at];
       if (isRun(at)) {
         covered.set(offset, offset + code[at + 1]);
+      } else if (code[at + 3] == RUN_INTS) {
+        int body = at + LOOP_INTS;
+        markRuns(covered, offset + code[body], code[body + 1], -code[at + 1], code[at + 2]);
       } else {
         for (int copy = 0; copy < -code[at + 1]; copy++) {
           mark(covered, at + LOOP_INTS, next(at), offset + copy * code[at + 2]);
         }
       }
+    }
+  }
+
+  private static void markRuns(BitSet covered, int first, int bytes, int count, int stride) {
+    for (int run = 0, offset = first; run < count; run++, offset += stride) {
+      covered.set(offset, offset + bytes);
     }
   }
 

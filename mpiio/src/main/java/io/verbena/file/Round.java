@@ -20,6 +20,23 @@ record Round(long start, List<Share> shares, List<Part> parts, long next) {
   /** So many bytes of this rank's data, from a first one on. */
   record Part(int aggregator, long first, long bytes) {}
 
+  /** Where the shares start in the window. */
+  int low() {
+    int low = Integer.MAX_VALUE;
+    for (Share share : shares) {
+      low = Math.min(low, share.pattern.low());
+    }
+    return low;
+  }
+
+  int high() {
+    int high = 0;
+    for (Share share : shares) {
+      high = Math.max(high, share.pattern.high());
+    }
+    return high;
+  }
+
   /** Agrees on the rounds of one access with the other ranks. For one thread. */
   static final class Planner {
     private static final int PATTERN_TAG = 0;

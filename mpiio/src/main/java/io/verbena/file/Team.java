@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.verbena.Communicator;
 import io.verbena.ErrorHandler;
 import io.verbena.ErrorKind;
+import io.verbena.Mpi;
 import io.verbena.MpiException;
+import io.verbena.Request;
 import io.verbena.Span;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * for one thread at a time.
  */
 final class Team {
+  /** How long a rank that is throwing an exception waits for the others. */
+  static final Duration PATIENCE = Duration.ofSeconds(2);
+
   /** A rank's row: whether it has failed, a hash of its call, and the values that it shows. */
   private static final int FAILED = 0;
 
@@ -69,10 +75,36 @@ final class Team {
    * @param values for the others to read, until the next meeting
    */
   void meet(String call, @Nullable MpiException failure, long... values) {
-    rows[rank * ROW + FAILED] = failure == null ? 0 : 1;
-    rows[rank * ROW + CALL] = hash(call);
+    show(call, failure);
     System.arraycopy(values, 0, rows, rank * ROW + HEAD, values.length);
     ranks.allGather(table);
+    judge(call, failure);
+  }
+
+  /**
+   * As {@link #meet}, for a call that an exception may have led this rank alone to make.
+   *
+   * @return false if that is so, and the others have not come
+   */
+  boolean meetUnlessUnwinding(String call) {
+    show(call, null);
+    Request meeting = ranks.async().allGather(table);
+    if (!meeting.await(PATIENCE)) {
+      if (Mpi.isUnwinding()) {
+        return false;
+      }
+      meeting.await();
+    }
+    judge(call, null);
+    return true;
+  }
+
+  private void show(String call, @Nullable MpiException failure) {
+    rows[rank * ROW + FAILED] = failure == null ? 0 : 1;
+    rows[rank * ROW + CALL] = hash(call);
+  }
+
+  private void judge(String call, @Nullable MpiException failure) {
     for (int other = 0; other < size; other++) {
       if (rows[other * ROW + FAILED] != 0) {
         throw share(failure, other);

@@ -55,14 +55,8 @@ final class TwoPhaseRead extends TwoPhase {
   }
 
   private void read(Round round, MemorySegment image) throws IOException {
-    int low = Integer.MAX_VALUE;
-    int high = 0;
-    for (Round.Share share : round.shares()) {
-      low = Math.min(low, share.pattern().low());
-      high = Math.max(high, share.pattern().high());
-    }
-    MemorySegment wanted = image.asSlice(low, high - low);
-    long offset = round.start() + low;
+    MemorySegment wanted = image.asSlice(round.low(), round.high() - round.low());
+    long offset = round.start() + round.low();
     long got = store.disk.steadily(() -> store.disk.read(wanted, offset));
     if (got < wanted.byteSize()) {
       throw new IOException("the file has shrunk to " + (offset + got) + " bytes during the read");

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** Gathers each window from the ranks, and writes it while the next is being gathered. */
 final class TwoPhaseWrite extends TwoPhase {
   /** A bit for each byte of a window. Counting bytes would miss holes where ranks overlap. */
-  private final BitSet covered = new BitSet();
+  private BitSet covered = new BitSet();
 
   private List<Round.Share> coveredBy = List.of();
+  private boolean hasHoles;
   private @Nullable Round gathered;
   private MemorySegment gatheredImage = MemorySegment.NULL;
 
@@ -63,17 +64,20 @@ final class TwoPhaseWrite extends TwoPhase {
 
   private void write(Round round) throws IOException {
     if (!round.shares().equals(coveredBy)) {
-      covered.clear();
+      covered = new BitSet(round.high());
       round.shares().forEach(share -> share.pattern().mark(covered));
       coveredBy = round.shares();
+      hasHoles = covered.nextClearBit(round.low()) < round.high();
     }
     long start = round.start();
-    int low = covered.nextSetBit(0);
-    int high = covered.length();
-    boolean sieves = isWorthSieving(low, high);
+    int low = round.low();
+    int high = round.high();
+    boolean sieves = hasHoles && isWorthSieving(low, high);
     Failures.Step writing =
         () -> {
-          if (!sieves
+          if (!hasHoles) {
+            store.disk.write(gatheredImage.asSlice(low, high - low), start + low);
+          } else if (!sieves
               || !store.trySieve(start, hints.windowBytes, low, high, old -> overlay(round, old))) {
             writeRuns(start);
           }

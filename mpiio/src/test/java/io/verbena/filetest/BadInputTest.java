@@ -14,11 +14,13 @@ import static io.verbena.filetest.Jobs.assertFails;
 import static io.verbena.filetest.Jobs.interleaved;
 import static io.verbena.filetest.Jobs.temporary;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Communicator;
 import io.verbena.Datatype;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
+import io.verbena.Program;
 import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.file.FileView;
@@ -36,6 +38,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** In each collective call here, at most one rank is at fault. */
 class BadInputTest {
@@ -167,6 +171,26 @@ class BadInputTest {
           assertThat(handled).hasSize(12);
         });
     assertThat(path).hasBinaryContent(new byte[8]);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void closingDoesNotHideAnExceptionOfOneRank(boolean inCollective) {
+    RuntimeException mistake = new IllegalStateException("the program's own");
+    Program program =
+        world -> {
+          ParallelFile file = open(world, path, READ_WRITE);
+          if (world.rank() == 1) {
+            world.receive(Span.empty(), 0, 0);
+          }
+          try {
+            var _ = inCollective ? file.async().writeAll(ONE) : file.write(ONE);
+            throw mistake;
+          } finally {
+            file.close();
+          }
+        };
+    assertThatThrownBy(() -> Jobs.run(2, program)).isSameAs(mistake);
   }
 
   @Test
