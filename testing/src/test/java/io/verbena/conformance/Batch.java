@@ -152,6 +152,9 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
     command.add("-D" + Effort.PROPERTY + "=" + Sample.thinning(configuration));
     if (configuration.isInGuest()) {
       command.addAll(OPTIONS_IN_THE_GUEST);
+    } else if (configuration.spansHosts() && !Sample.IS_THOROUGH) {
+      // In so short a job, the optimising compiler would take most of the time.
+      command.add("-XX:TieredStopAtLevel=1");
     }
     Class<?> main = job == null ? SuiteInThreads.class : SuiteJob.class;
     command.addAll(List.of(main.getName(), configuration.name(), file(".plan").toString()));

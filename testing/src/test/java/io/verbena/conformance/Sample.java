@@ -38,7 +38,7 @@ final class Sample {
 
   /** What {@link Effort} divides loops by. A prime does not fall into step with them. */
   static int thinning(Configuration configuration) {
-    return configuration.isInGuest() && !IS_THOROUGH ? 17 : 1;
+    return (configuration.isInGuest() || configuration.spansHosts()) && !IS_THOROUGH ? 17 : 1;
   }
 
   private static boolean suits(Configuration configuration, Variant variant) {
