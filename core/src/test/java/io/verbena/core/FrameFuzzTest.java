@@ -64,7 +64,7 @@ class FrameFuzzTest {
   private static final class Finished extends RuntimeException {}
 
   private final ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-  private final MemorySegment frame = Arena.global().allocate(GUARD, Long.BYTES);
+  private final MemorySegment frame = Arena.global().allocate(GUARD, Long.BYTES).fill((byte) 0x5a);
   private final MemorySegment[] guarded = new MemorySegment[BUFFERS.length];
   private final int[] takenOfKind = new int[256];
 
@@ -161,7 +161,6 @@ class FrameFuzzTest {
   }
 
   private int invent(Random random) {
-    frame.fill((byte) 0x5a);
     int kind = random.nextInt(WindowFrames.STOP_DEVICE + 2);
     boolean isWild = random.nextInt(200) == 0;
     int id = isWild ? random.nextInt() : random.nextInt(6);

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.verbena.Communicator;
 import io.verbena.MpiException;
+import io.verbena.Span;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -134,6 +139,33 @@ class OpeningTest {
     assertThatThrownBy(() -> FabricProvider.run(fabric, 2, _ -> {}))
         .isInstanceOf(MpiException.class)
         .hasMessageContaining("ulimit -l");
+  }
+
+  @Test
+  void aRankOpensAndClosesFurtherTransportsAndGoesOn() {
+    FabricProvider.run(
+        fabric,
+        2,
+        world -> {
+          String port = world.objects(String.class).broadcast(world.job().openPort(), 0);
+          try (Communicator alone = world.split(world.rank(), 0);
+              Arena arena = world.openArena()) {
+            MemorySegment memory = arena.allocate(1 << 20);
+            for (byte round = 1; round <= 2; round++) {
+              Communicator joined =
+                  world.rank() == 0 ? alone.accept(port, 0) : alone.connect(port, 0);
+              if (world.rank() == 0) {
+                joined.send(Span.of(memory.fill(round)), 0, 0);
+              } else {
+                joined.receive(Span.of(memory), 0, 0);
+              }
+              joined.disconnect();
+              world.broadcast(Span.of(memory), 1);
+              assertThat(memory.toArray(ValueLayout.JAVA_BYTE)).containsOnly(round);
+            }
+          }
+        });
+    assertThat(fabric.devices).hasSize(6).allMatch(device -> device.isClosed);
   }
 
   @Test
