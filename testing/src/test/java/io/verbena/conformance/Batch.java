@@ -150,6 +150,7 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
     command.add(job == null ? "-Xmx2g" : job.huge() ? "-Xmx4g" : "-Xmx512m");
     command.add("-D" + Watchdog.PATIENCE_PROPERTY + "=" + patience().toSeconds());
     command.add("-D" + Effort.PROPERTY + "=" + Sample.thinning(configuration));
+    command.add("-Dthorough=" + Sample.IS_THOROUGH);
     if (configuration.isInGuest()) {
       command.addAll(OPTIONS_IN_THE_GUEST);
     } else if (configuration.spansHosts() && !Sample.IS_THOROUGH) {

@@ -24,17 +24,13 @@ import io.verbena.Span;
 import io.verbena.Status;
 import io.verbena.Window;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -45,6 +41,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** How jobs start and end. */
 @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class JobTest {
+  /** Only for {@link SuiteInThreads}: the threads of a test's own JVM leave no deadlock certain. */
+  void aDeadlockIsDescribedAndEnded(Configuration configuration) {
+    Stalls.everyKindOfWait(configuration);
+  }
+
   private static void run(Configuration configuration, int ranks, Program program) {
     Mpi.runInThreads(ranks, configuration.settings(""), program);
   }
@@ -208,26 +209,6 @@ class JobTest {
       } else {
         run(configuration, 3, program);
       }
-    }
-  }
-
-  private record Resources(long threads, long descriptors, long sharedMappings) {
-    static Resources now() {
-      try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"));
-          Stream<String> mappings = Files.lines(Path.of("/proc/self/maps"))) {
-        return new Resources(
-            Thread.getAllStackTraces().size(),
-            descriptors.count(),
-            mappings.filter(line -> line.contains("memfd:")).count());
-      } catch (IOException failure) {
-        throw new UncheckedIOException(failure);
-      }
-    }
-
-    long exceed(Resources other) {
-      return Math.max(
-          threads - other.threads,
-          Math.max(descriptors - other.descriptors, sharedMappings - other.sharedMappings));
     }
   }
 }

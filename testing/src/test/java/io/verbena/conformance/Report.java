@@ -6,11 +6,16 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** What became of a batch's cases. Its command writes that to standard output, by these methods. */
 final class Report {
   private static final String STARTED = "started ";
   private static final String PASSED = "passed ";
+
+  /** Whole jobs leave things undone on purpose, and so do cases on communicators of their own. */
+  private static final Pattern LEFT_UNDONE =
+      Pattern.compile("verbena: rank \\d+ finishes with .*|  message\\(.* on a communicator of .*");
 
   private final String batch;
   private final List<String> planned;
@@ -27,16 +32,19 @@ final class Report {
     this.planned = planned;
     this.exitCode = exitCode;
     StringBuilder current = noise;
+    boolean isWholeJob = false;
     String heading = "it did not pass:\n";
     for (String line : output.lines().toList()) {
       if (line.startsWith(STARTED)) {
         current = new StringBuilder(heading);
+        isWholeJob = line.startsWith(STARTED + JobTest.class.getSimpleName());
         failures.put(line.substring(STARTED.length()), current);
       } else if (line.startsWith(PASSED)) {
         noise.append(current, heading.length(), current.length());
         current.setLength(0);
         current = noise;
-      } else {
+      } else if (!(isWholeJob && line.endsWith(" on world"))
+          && !LEFT_UNDONE.matcher(line).matches()) {
         current.append(line).append('\n');
       }
     }

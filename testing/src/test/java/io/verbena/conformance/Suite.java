@@ -72,6 +72,8 @@ final class Suite {
           BadArgumentCases.class,
           BadBufferCases.class,
           MismatchCases.class,
+          RandomProgramCases.class,
+          SoakCases.class,
           AllocationCases.class,
           CollectiveAllocationCases.class,
           WindowAllocationCases.class,

@@ -5,9 +5,12 @@ import io.verbena.Program;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Turns a hang into a failure that shows where every thread stands. */
@@ -34,17 +37,17 @@ final class Watchdog {
   static AutoCloseable haltIfHung(String name) {
     Runnable alarm =
         () -> {
-          try {
-            Thread.sleep(PATIENCE);
-            System.err.println(name + " hangs\n" + threadDump());
-            // Lets the other ranks print their threads too.
-            Thread.sleep(Duration.ofSeconds(2));
-          } catch (InterruptedException finished) {
-            return;
-          }
+          System.err.println(name + " hangs\n" + threadDump());
+          // Lets the other ranks print their threads too.
+          LockSupport.parkNanos(Duration.ofSeconds(2).toNanos());
           Runtime.getRuntime().halt(1);
         };
-    return Thread.ofPlatform().daemon().start(alarm)::interrupt;
+    // With the library's name and none of this code, it is not taken for a thread that may send.
+    ScheduledExecutorService timer =
+        Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("verbena-watchdog").daemon().factory());
+    var _ = timer.schedule(alarm, PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    return timer::shutdownNow;
   }
 
   static String threadDump() {
