@@ -36,11 +36,11 @@ class ControlServerTest {
     List<Socket> strangers = new ArrayList<>();
     try (ControlServer server = new ControlServer(SECRET, List.of(0), _ -> {})) {
       server.start();
-      while (strangers.size() < 3 * ControlServer.STRANGERS) {
+      while (strangers.size() < 3 * Gate.STRANGERS) {
         strangers.add(connect(server));
       }
       assertThat(joins(server, 0)).isTrue();
-      for (Socket dropped : strangers.subList(0, 2 * ControlServer.STRANGERS)) {
+      for (Socket dropped : strangers.subList(0, 2 * Gate.STRANGERS)) {
         // Well before their own time is up.
         dropped.setSoTimeout(1000);
         assertThat(dropped.getInputStream().read()).isEqualTo(-1);
