@@ -21,6 +21,7 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -76,11 +77,11 @@ class FrameFuzzTest {
     for (int seed = 0; seed < SEEDS; seed++) {
       Random random = new Random(seed);
       CountDownLatch frozen = new CountDownLatch(1);
-      CountDownLatch over = new CountDownLatch(1);
+      CompletableFuture<Boolean> passed = new CompletableFuture<>();
       assertThatThrownBy(
               () ->
                   Mpi.runInThreads(
-                      2, Map.of("--transport", "tcp"), world -> run(world, random, frozen, over)))
+                      2, Map.of("--transport", "tcp"), world -> run(world, random, frozen, passed)))
           .as("seed %d", seed)
           .isInstanceOf(Finished.class);
       MemorySegment zeroes = MemorySegment.ofArray(new byte[GUARD]);
@@ -100,7 +101,8 @@ class FrameFuzzTest {
     return Span.of(guarded[index].asSlice(GUARD, BUFFERS[index]), Datatype.BYTE);
   }
 
-  private void run(Communicator world, Random random, CountDownLatch frozen, CountDownLatch over)
+  private void run(
+      Communicator world, Random random, CountDownLatch frozen, CompletableFuture<Boolean> passed)
       throws InterruptedException {
     Engine engine = ((PointToPoint) world).engine;
     Window window = world.createWindow(world.rank() == 0 ? buffer(0) : Span.of(new byte[SMALL]));
@@ -113,8 +115,11 @@ class FrameFuzzTest {
       engine.lock.enter();
       engine.progress(0);
       frozen.countDown();
-      over.await();
+      boolean hasPassed = passed.join();
       engine.lock.exit();
+      if (hasPassed) {
+        throw new Finished();
+      }
       return;
     }
     try {
@@ -129,8 +134,9 @@ class FrameFuzzTest {
       feed(engine, random);
       assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(HEAP_CAP);
       assertThatThrownBy(neverMatched::await).isInstanceOf(MpiException.class);
+      passed.complete(true);
     } finally {
-      over.countDown();
+      passed.complete(false);
     }
     throw new Finished();
   }
