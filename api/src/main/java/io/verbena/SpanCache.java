@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality")
 public final class SpanCache {
-  private static final int SLOT_BITS = 10;
+  private static final int SLOT_BITS = 14;
   private static final int GOLDEN = 0x9e3779b9;
 
   /** Threads share these without a lock, which is safe since all fields are final. */

@@ -96,7 +96,7 @@ final class Errors {
         StackWalker.getInstance()
             .walk(
                 frames ->
-                    frames.takeWhile(frame -> frame.getClassName().startsWith("mpi.")).toList())
+                    frames.takeWhile(frame -> frame.getClassName().matches("mpi\\.[^.]+")).toList())
             .getLast();
     String type = entry.getClassName().substring("mpi.".length());
     return (entry.getMethodName().equals("<init>") ? "new " + type : entry.getMethodName()) + "()";

@@ -130,7 +130,7 @@ final class MessageTour extends Tour {
     world.bSend(data, data.length, INT, right, 8);
     world.recv(data, data.length, INT, left, 8);
     same(data, table(data.length, index -> index + left));
-    check(room.equals(MPI.detachBuffer()) && MPI.detachBuffer() == null);
+    check(MPI.detachBuffer() == room && MPI.detachBuffer() == null);
   }
 
   private void twoThreads() throws Exception {

@@ -63,7 +63,7 @@ final class WindowTour extends Tour {
         window.waitFor();
       } else {
         while (!window.test()) {
-          Thread.yield();
+          Thread.onSpinWait();
         }
       }
       same(memory.get(4), left + turn);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.spi.Heap;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +65,6 @@ class CollectedHeapTest {
     memory.collect();
     assertThat(memory.heap.blockOf(address, 100)).isNotNull();
     assertThat(slice.get(49)).isEqualTo((byte) 7);
-    Reference.reachabilityFence(slice);
     slice = null;
     while (memory.heldBytes() > 0) {
       memory.collect();
