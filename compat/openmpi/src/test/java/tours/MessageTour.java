@@ -130,7 +130,8 @@ final class MessageTour extends Tour {
     world.bSend(data, data.length, INT, right, 8);
     world.recv(data, data.length, INT, left, 8);
     same(data, table(data.length, index -> index + left));
-    check(MPI.detachBuffer() == room && MPI.detachBuffer() == null);
+    room[0] = 9;
+    check(MPI.detachBuffer()[0] == 9 && MPI.detachBuffer() == null);
   }
 
   private void twoThreads() throws Exception {
