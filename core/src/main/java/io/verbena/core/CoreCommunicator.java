@@ -460,7 +460,7 @@ final class CoreCommunicator extends BlockingCollectives {
     String cause = "the job is aborted with exit code " + exitCode;
     MpiException aborted =
         new Fault(ErrorKind.PEER_LOST, cause).inCall(engine.rank, "abort(" + exitCode + ")");
-    engine.job.abort(exitCode, String.valueOf(aborted.getMessage()));
+    engine.losses.abort(exitCode, String.valueOf(aborted.getMessage()));
     throw aborted;
   }
 

@@ -31,7 +31,7 @@ final class Exhaustion implements Thread.UncaughtExceptionHandler {
   Exhaustion(ProcessManager manager, Membership membership) {
     this.manager = manager;
     this.membership = membership;
-    words = "rank " + manager.rank() + " has run out of memory";
+    words = "rank " + manager.rank() + " ran out of memory";
     lastWords = ("verbena: " + words + "\n").getBytes(US_ASCII);
   }
 

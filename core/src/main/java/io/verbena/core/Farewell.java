@@ -55,14 +55,7 @@ final class Farewell implements Condition, Runnable {
     List<String> failures;
     engine.lock.enter();
     try {
-      engine.waiting.await(this, Waiting.FOREVER);
-      Fault fatal = engine.losses.fatal;
-      if (fatal != null && !engine.waiting.await(() -> isOver, GRACE_NANOS)) {
-        throw fatal.inCall(engine.rank, "finish()");
-      }
-      if (failure != null) {
-        throw failure;
-      }
+      awaitBarrier();
       if (engine.downBecause != null || engine.losses.areUnsettled()) {
         return;
       }
@@ -78,6 +71,32 @@ final class Farewell implements Condition, Runnable {
     tell("messages that it never received", messages);
     tell("requests that never completed", requests);
     tell("requests that failed unseen", failures);
+  }
+
+  private void awaitBarrier() {
+    engine.waiting.await(this, Waiting.FOREVER);
+    Fault fatal = engine.losses.fatal;
+    if (fatal != null && !engine.waiting.await(() -> isOver, GRACE_NANOS)) {
+      throw fatal.inCall(engine.rank, "finish()");
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** A rank may long have waited for other jobs, and the last barrier may have no time for that. */
+  void catchUp() {
+    if (engine.job.watchesRanks() || needsVote()) {
+      return;
+    }
+    isOver = false;
+    Threads.start("farewell", this);
+    engine.lock.enter();
+    try {
+      awaitBarrier();
+    } finally {
+      engine.lock.exit();
+    }
   }
 
   /** The barrier of a manager that does not watch would wait for the dead. */

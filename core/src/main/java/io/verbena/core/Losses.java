@@ -33,6 +33,9 @@ final class Losses {
   /** Longer than a process manager takes to miss a host. */
   private static final Duration DOUBT = Duration.ofSeconds(35);
 
+  /** Time for the process manager to name a cause, before a rank aborts over its consequence. */
+  static final Duration CAUSE = Duration.ofSeconds(1);
+
   /** Enough to empty the fullest link. */
   private static final int LAST_POLLS = 256;
 
@@ -53,6 +56,7 @@ final class Losses {
   private final Map<Integer, String> declared = new ConcurrentHashMap<>();
 
   private final BitSet brokenLinks = new BitSet();
+  private volatile boolean isAnyLinkBroken;
   private int fatalPeer;
 
   Losses(Engine engine, Settings settings) {
@@ -95,6 +99,7 @@ final class Losses {
       return;
     }
     brokenLinks.set(peer);
+    isAnyLinkBroken = true;
     boolean needsManager =
         areSurvived && engine.job.watchesRanks() && peer < engine.size && peer != engine.rank;
     if (!needsManager || declared.containsKey(peer)) {
@@ -102,6 +107,14 @@ final class Losses {
     } else {
       Threads.start("doubt", () -> abortUnlessDeclared(peer, cause));
     }
+  }
+
+  /** Ends the job. Any thread may call, without the lock. */
+  void abort(int exitCode, String message) {
+    if (isAnyLinkBroken && !areSurvived) {
+      pause(CAUSE);
+    }
+    engine.job.abort(exitCode, message);
   }
 
   private void abortUnlessDeclared(int peer, String cause) {
@@ -191,6 +204,11 @@ final class Losses {
     if (fatal == null && (!areSurvived || peer == engine.rank)) {
       fatalPeer = peer;
       fatal = faultOf(peer);
+    }
+    Peer linked = engine.peerIfLinked(peer);
+    if (linked != null && peer != engine.rank && peer < engine.size && !engine.job.watchesRanks()) {
+      // If only a link has broken, it lives, and would wait for ranks that no longer hear it.
+      new Letter(Letter.Subject.LOST, 0, 0, 0, peer).send(linked);
     }
     if (peer != engine.rank) {
       engine.cutOff(peer);

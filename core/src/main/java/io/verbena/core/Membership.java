@@ -194,6 +194,7 @@ final class Membership implements Job, ProcessManager.Listener {
             : null;
     engine.lock.exit();
     Fault ofOffspring = leaveOtherJobs();
+    farewell.catchUp();
     shutDown(FINISHED);
     // After this one, no peer reads or writes this rank's memory.
     farewell.awaitLast();

@@ -11,8 +11,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** This process as one rank, which ends the whole job when it fails. */
 final class ProcessJob implements Thread.UncaughtExceptionHandler {
-  /** A lost peer is a consequence. This is time for the process manager to name the cause. */
-  private static final long CAUSE_NANOS = 1_000_000_000;
 
   private final ProcessManager manager;
   private final Membership membership;
@@ -91,12 +89,11 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
     if (failure instanceof OutOfMemoryError shortage) {
       exhaustion.end(shortage);
     }
-    if (Fault.mayBeConsequence(failure)
-        || (failure instanceof MpiException lost && lost.kind() == ErrorKind.PEER_LOST)) {
-      LockSupport.parkNanos(CAUSE_NANOS);
+    if (Fault.mayBeConsequence(failure)) {
+      LockSupport.parkNanos(Losses.CAUSE.toNanos());
     }
-
-    manager.abort(1, "rank " + manager.rank() + " failed: " + Exhaustion.traceOf(failure));
+    membership.engine.losses.abort(
+        1, "rank " + manager.rank() + " failed: " + Exhaustion.traceOf(failure));
     throw new MpiException(ErrorKind.PEER_LOST, "the job is aborted", failure);
   }
 }

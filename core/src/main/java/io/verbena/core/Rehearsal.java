@@ -25,6 +25,9 @@ public final class Rehearsal {
 
   public static void main(String[] args) {
     Mpi.run(Rehearsal::play);
+    // Programs print. A record's text is joined as theirs is, which this build's own is not.
+    record Words(int whole, double part, String text) {}
+    System.out.printf("%s %d %.2f%n", new Words(1, 0.5, ""), 1, 0.5);
     for (String transport : List.of("auto", "tcp")) {
       Mpi.runInThreads(2, Map.of("--transport", transport), Rehearsal::play);
     }

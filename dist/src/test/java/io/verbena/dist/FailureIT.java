@@ -74,6 +74,15 @@ class FailureIT {
   }
 
   @Test
+  void joinedJobsOutliveARank() throws Exception {
+    Result result = run(folder, job("-n 2 --survive " + QUICK, Survivors.Family.class));
+    assertThat(result.out().lines())
+        .as(result.error())
+        .containsExactly("3 go on", "3 go on", "3 go on");
+    assertThat(result.exitCode()).as(result.error()).isZero();
+  }
+
+  @Test
   void theMasterFinishesItsWork() throws Exception {
     String source = Launch.ROOT.resolve("examples/SurvivingMaster.java").toString();
     Result result = run(folder, Launch.verbena("run", "-n", "3", "--survive", QUICK, source));
@@ -81,12 +90,17 @@ class FailureIT {
     assertThat(result.exitCode()).as(result.error()).isZero();
   }
 
+  /** Without the option that the launcher adds, as under another process manager. */
   @ParameterizedTest
   @CsvSource({"off, 1", "on, 0"})
   void aThreadWithoutMemoryEndsItsRank(String survive, int exitCode) throws Exception {
     Result result =
-        run(folder, job("-n 2 -Xmx16m -Dverbena.survive=" + survive, Survivors.Glutton.class));
-    assertThat(result.error()).contains("rank 1 has run out of memory");
+        run(
+            folder,
+            job(
+                "-n 2 -Xmx16m -XX:-ExitOnOutOfMemoryError --survive=" + survive,
+                Survivors.Glutton.class));
+    assertThat(result.error()).contains("rank 1 ran out of memory");
     assertThat(result.exitCode()).as(result.error()).isEqualTo(exitCode);
   }
 

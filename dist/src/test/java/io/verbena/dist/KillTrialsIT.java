@@ -10,12 +10,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -50,7 +52,24 @@ class KillTrialsIT {
   /** The promise is two seconds; the rest is for a loaded host. */
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
+  private static final Map<String, String> CACHE =
+      Map.of("VERBENA_AOT_CACHE", "auto", "XDG_CACHE_HOME", Launch.ROOT + "/dist/target/trials");
+
+  /** How long a job takes if nobody disturbs it. About a third of that is its start. */
+  private static long jobMillis;
+
   @TempDir Path folder;
+
+  @BeforeAll
+  static void timeAJob(@TempDir Path folder) throws Exception {
+    // The first records the ahead-of-time cache.
+    for (int ranks : new int[] {1, RANKS}) {
+      long start = System.nanoTime();
+      Result result = Launch.run(folder, CACHE, Launch.job("-n " + ranks, Mortal.class));
+      jobMillis = (System.nanoTime() - start) / 1_000_000;
+      assertThat(histories(result)).as(result.toString()).hasSize(ranks);
+    }
+  }
 
   static IntStream seeds() {
     String[] range =
@@ -68,14 +87,15 @@ class KillTrialsIT {
     String transport = TRANSPORTS.get(seed % 3);
     Moment moment = seed % 5 < 3 ? Moment.values()[seed % 5] : Moment.WORK;
     boolean survives = prey == Prey.SURVIVED_RANK || prey == Prey.SURVIVED_PAIR;
-    String options =
-        "-n %d %s -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=%s".formatted(RANKS, transport, folder);
+    String options = "-n %d %s -Djava.io.tmpdir=%s".formatted(RANKS, transport, folder);
+    Map<String, String> variables = new HashMap<>(CACHE);
+    variables.put("TMPDIR", folder.toString());
     List<String> command =
         survives
             ? Launch.job("--survive " + options, Mortal.class, "recover")
             : Launch.job(options, Mortal.class);
     List<Integer> doomed = random.ints(0, RANKS).distinct().limit(2).boxed().toList();
-    try (Launch launch = new Launch(folder, Map.of("TMPDIR", folder.toString()), command)) {
+    try (Launch launch = new Launch(folder, variables, command)) {
       awaitMoment(launch, moment, doomed.getFirst(), random);
       List<ProcessHandle> family = new ArrayList<>(family());
       long killedAt = System.nanoTime();
@@ -118,7 +138,7 @@ class KillTrialsIT {
         && (moment == Moment.START ? processesOf(rank).isEmpty() : !launch.out().contains(mark))) {
       Thread.sleep(2);
     }
-    long millis = moment == Moment.START ? 1200 : moment == Moment.WORK ? 80 : 30;
+    long millis = moment == Moment.START ? jobMillis / 3 : moment == Moment.WORK ? 80 : 30;
     long end = System.nanoTime() + random.nextLong(millis * 1_000_000);
     while (System.nanoTime() < end && (moment != Moment.START || launch.out().isEmpty())) {
       Thread.sleep(1);
@@ -153,7 +173,7 @@ class KillTrialsIT {
   private void expectNoFiles(List<ProcessHandle> family) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
       assertThat(files.map(file -> file.getFileName().toString()))
-          .allMatch(name -> name.matches("(out|error)\\d+|cache"));
+          .allMatch(name -> name.matches("(out|error)\\d+"));
     }
     for (ProcessHandle process : family) {
       assertThat(Path.of("/tmp/hsperfdata_" + System.getProperty("user.name"), "" + process.pid()))

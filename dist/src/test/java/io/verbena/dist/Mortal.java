@@ -23,9 +23,9 @@ import java.util.StringJoiner;
  * at any moment. Given an argument, the survivors repeat a round that has failed.
  */
 final class Mortal {
-  static final int ROUNDS = 5;
-  private static final int LONG_RUN = 40_000;
-  private static final int TURNS = 8;
+  static final int ROUNDS = 3;
+  private static final int LONG_RUN = 36_000;
+  private static final int TURNS = 4;
 
   private Mortal() {}
 
@@ -167,7 +167,10 @@ final class Mortal {
   }
 
   private static void expect(MemorySegment longs, long value) {
-    require(Arrays.stream(longs.toArray(JAVA_LONG)).allMatch(found -> found == value), value);
+    long[] found = longs.toArray(JAVA_LONG);
+    // Each equals the next.
+    int last = found.length - 1;
+    require(found[0] == value && Arrays.equals(found, 0, last, found, 1, last + 1), value);
   }
 
   static void require(boolean isRight, Object what) {

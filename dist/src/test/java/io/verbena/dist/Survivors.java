@@ -20,10 +20,12 @@ import io.verbena.Window;
 import io.verbena.file.FileMode;
 import io.verbena.file.ParallelFile;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** What each kind of call does after a death. Of four ranks, the last dies with much under way. */
 final class Survivors {
@@ -159,6 +161,30 @@ final class Survivors {
     Communicator fewer = pairs.shrink();
     require(fewer.remoteGroup().size() == (world.rank() < 2 ? 1 : 2), fewer.remoteGroup());
     require(fewer.merge(false).size() == DEAD, "the merged groups");
+  }
+
+  /** A spawned rank dies, and the two jobs go on together without it. */
+  static final class Family {
+    static void main(String[] arguments) {
+      Mpi.run(
+          world -> {
+            Communicator parent = world.job().parent();
+            Communicator joined =
+                parent != null
+                    ? parent
+                    : world.spawn(List.of(io.verbena.Launch.of(2, Family.class.getName())), 0);
+            Communicator all = joined.merge(parent != null);
+            all.agree(0);
+            if (all.rank() == all.size() - 1) {
+              // No survivor is still in the agreement.
+              IntStream.range(0, all.rank()).forEach(from -> all.receive(Span.empty(), from, 0));
+              die();
+            }
+            all.send(Span.empty(), all.size() - 1, 0);
+            expectLoss(all::barrier, "is lost");
+            IO.println(all.shrink().allReduceLong(1, Op.SUM) + " go on");
+          });
+    }
   }
 
   /** Agrees and shrinks without a pause, while the leaders die one after another. */

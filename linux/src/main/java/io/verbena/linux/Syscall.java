@@ -44,6 +44,10 @@ enum Syscall {
 
   private static final ThreadLocal<MemorySegment> CALL_STATE = new ThreadLocal<>();
 
+  /**
+   * Not linked as variadic, which takes each rank 15 ms more to start. On Linux both processors
+   * pass whole numbers to such a function as to any other.
+   */
   @SuppressWarnings("restricted")
   private static final MethodHandle SYSCALL =
       Linker.nativeLinker()
@@ -52,7 +56,6 @@ enum Syscall {
               FunctionDescriptor.of(
                   JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
                   JAVA_LONG),
-              Linker.Option.firstVariadicArg(1),
               Linker.Option.captureCallState("errno"));
 
   private final long number;
