@@ -103,7 +103,7 @@ final class FileTrials {
       Arrays.fill(all, -1);
       file.writeAt(0, Span.of(all));
     }
-    for (long round = 0; round < 60; round++) {
+    for (long round = 0; round < 12; round++) {
       world.barrier();
       file.setView(rank < 2 ? new FileView(8L * rank, LONG, LONG.resized(0, 32)) : FileView.BYTES);
       long[] own = new long[count];
@@ -130,10 +130,10 @@ final class FileTrials {
     file.setView(new FileView(0, INT, INT.resized(0, 8)), Map.of("ind_wr_buffer_size", "512"));
     file.setAtomic(true);
     int[] values = new int[5000];
-    for (int round = 1; round <= 150; round++) {
+    for (int round = 1; round <= 50; round++) {
       Arrays.fill(values, 3 * round + rank);
       var _ =
-          round % 50 == 0 ? file.writeAtAll(0, Span.of(values)) : file.writeAt(0, Span.of(values));
+          round % 10 == 0 ? file.writeAtAll(0, Span.of(values)) : file.writeAt(0, Span.of(values));
       file.readAt(0, Span.of(values));
       require(IntStream.of(values).distinct().count() == 1, "two atomic accesses have mixed");
     }

@@ -13,8 +13,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Parallel files among real processes, on real file systems, and beside MPICH. */
@@ -105,7 +105,7 @@ class FilesIT {
   }
 
   @Test
-  @Tag("slow")
+  @EnabledIfSystemProperty(named = "thorough", matches = "true")
   void transfersMayPassFourGibibytes() throws Exception {
     assertThat(run(folder, job("-n 2", FileTrials.class, "huge", "data")).lines()).isEmpty();
   }

@@ -31,6 +31,11 @@ final class Independent {
     if (transfer.bytes() == 0) {
       return 0;
     }
+    if (transfer.tiling().contiguous && !transfer.writes() && !rules.atomic()) {
+      // The commonest access, and the one that the least work stands beside.
+      return store.disk.steadily(
+          () -> transfer.data().read(store.disk, 0, transfer.bytes(), transfer.firstOffset()));
+    }
     Independent access = new Independent(store, rules.hints(), transfer);
     return store.disk.steadily(() -> access.run(rules));
   }
