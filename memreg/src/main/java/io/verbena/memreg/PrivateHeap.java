@@ -38,8 +38,8 @@ final class PrivateHeap implements Heap {
   }
 
   @Override
-  public void watchDiscards(Consumer<Block> watcher) {
-    resident.watch(watcher);
+  public Runnable watchDiscards(Consumer<Block> watcher) {
+    return resident.watch(watcher);
   }
 
   @Override

@@ -100,6 +100,7 @@ public final class Registry<R> implements AutoCloseable {
   private final Heap heap;
   private final long mostIdleBytes;
   private final Losses losses;
+  private final Runnable stopWatching;
   private final ScopeWatches scopes;
   private final Set<Registration<R>> registered = new HashSet<>();
   private final RangeIndex<R> blocks = new RangeIndex<>();
@@ -121,7 +122,7 @@ public final class Registry<R> implements AutoCloseable {
     mostIdleBytes = settings.bytes(Setting.REGISTRATION_CACHE);
     losses = new Losses(device);
     scopes = new ScopeWatches(losses);
-    heap.watchDiscards(losses::noteBlock);
+    stopWatching = heap.watchDiscards(losses::noteBlock);
   }
 
   /**
@@ -327,6 +328,7 @@ public final class Registry<R> implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    stopWatching.run();
     losses.close();
     blocks.all().reversed().forEach(this::retire);
     cache.all().reversed().forEach(this::retire);

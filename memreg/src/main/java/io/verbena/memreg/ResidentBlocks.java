@@ -38,7 +38,12 @@ final class ResidentBlocks {
         : null;
   }
 
-  synchronized void watch(Consumer<Block> watcher) {
+  synchronized Runnable watch(Consumer<Block> watcher) {
     watchers.add(watcher);
+    return () -> unwatch(watcher);
+  }
+
+  private synchronized void unwatch(Consumer<Block> watcher) {
+    watchers.remove(watcher);
   }
 }

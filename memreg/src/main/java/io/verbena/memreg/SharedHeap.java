@@ -139,8 +139,8 @@ public final class SharedHeap implements Heap {
   }
 
   @Override
-  public void watchDiscards(Consumer<Block> watcher) {
-    resident.watch(watcher);
+  public Runnable watchDiscards(Consumer<Block> watcher) {
+    return resident.watch(watcher);
   }
 
   @Override

@@ -29,8 +29,10 @@ public interface Heap extends AutoCloseable {
    * Tells of each freed block just before its pages go back to the system. Until then a block keeps
    * its pages and its bounds, even if it is allocated again. The watcher runs on the thread that
    * frees, and must not block.
+   *
+   * @return what ends the watch
    */
-  void watchDiscards(Consumer<Block> watcher);
+  Runnable watchDiscards(Consumer<Block> watcher);
 
   /** Frees every block. */
   @Override
