@@ -34,6 +34,8 @@
     <module>compat/openmpi</module>
     <module>compat/mpj</module>
     <module>bench</module>
+    <module>bench/openmpi</module>
+    <module>bench/mpj</module>
     <module>examples</module>
     <module>testing</module>
     <module>dist</module>

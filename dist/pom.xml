@@ -77,6 +77,18 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-bench-openmpi</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-bench-mpj</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -127,6 +139,18 @@
                 <artifactItem>
                   <groupId>io.verbena</groupId>
                   <artifactId>verbena-mpj</artifactId>
+                  <destFileName>mpj.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.verbena</groupId>
+                  <artifactId>verbena-bench-openmpi</artifactId>
+                  <outputDirectory>${project.build.directory}/bench/dialects</outputDirectory>
+                  <destFileName>openmpi.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.verbena</groupId>
+                  <artifactId>verbena-bench-mpj</artifactId>
+                  <outputDirectory>${project.build.directory}/bench/dialects</outputDirectory>
                   <destFileName>mpj.jar</destFileName>
                 </artifactItem>
               </artifactItems>

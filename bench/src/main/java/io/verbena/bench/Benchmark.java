@@ -73,6 +73,10 @@ public enum Benchmark {
     return isOneSided() ? Family.ONE_SIDED : Family.MESSAGES;
   }
 
+  boolean isInEveryDialect() {
+    return EnumSet.range(LATENCY, ALLREDUCE).contains(this);
+  }
+
   public boolean isOneSided() {
     return EnumSet.range(PUT, LOCKPUT).contains(this);
   }

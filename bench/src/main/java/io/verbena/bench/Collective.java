@@ -1,9 +1,5 @@
 package io.verbena.bench;
 
-import io.verbena.Blocks;
-import io.verbena.Communicator;
-import io.verbena.Op;
-import io.verbena.Span;
 import java.util.function.IntConsumer;
 
 /**
@@ -37,41 +33,11 @@ final class Collective implements Exercise {
           case SCAN, EXSCAN -> 2;
           default -> 1;
         };
-    call = call(bench, out.whole(), in.whole());
+    call = bench.calls().collective(bench, out.whole(), in.whole());
   }
 
   private int blocksOut() {
     return benchmark.givesToEach() ? ranks : 1;
-  }
-
-  private IntConsumer call(Workbench bench, Span data, Span result) {
-    Communicator world = bench.world();
-    Blocks dataBlocks = Blocks.even(data, ranks);
-    Blocks resultBlocks = Blocks.even(result, ranks);
-    return switch (benchmark) {
-      case BARRIER -> _ -> world.barrier();
-      case BROADCAST -> root -> world.broadcast(root == rank ? data : result, root);
-      case GATHER -> root -> world.gather(data, result, root);
-      case GATHERV -> root -> world.gatherv(data, resultBlocks, root);
-      case SCATTER -> root -> world.scatter(data, result, root);
-      case SCATTERV -> root -> world.scatterv(dataBlocks, result, root);
-      case ALLGATHER -> _ -> world.allGather(data, result);
-      case ALLGATHERV -> _ -> world.allGatherv(data, resultBlocks);
-      case ALLTOALL -> _ -> world.allToAll(data, result);
-      case ALLTOALLV -> _ -> world.allToAllv(dataBlocks, resultBlocks);
-      case REDUCE -> root -> world.reduce(data, result, Op.SUM, root);
-      case ALLREDUCE -> _ -> world.allReduce(data, result, Op.SUM);
-      case REDUCESCATTER -> _ -> world.reduceScatter(data, result, Op.SUM);
-      case SCAN -> {
-        Communicator[] ways = {world, bench.reversed()};
-        yield way -> ways[way].scan(data, result, Op.SUM);
-      }
-      case EXSCAN -> {
-        Communicator[] ways = {world, bench.reversed()};
-        yield way -> ways[way].exclusiveScan(data, result, Op.SUM);
-      }
-      default -> throw new IllegalArgumentException(benchmark + " is not a collective");
-    };
   }
 
   @Override

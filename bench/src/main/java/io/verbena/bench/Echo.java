@@ -1,16 +1,14 @@
 package io.verbena.bench;
 
-import io.verbena.Span;
-
 /** A blocking ping-pong in which each rank sends back the very buffer that it received into. */
 final class Echo extends PairExercise {
   private final Buffer buffer;
-  private final Span message;
+  private final Object message;
 
   Echo(Workbench bench) {
     super(bench);
     buffer = bench.buffer(1);
-    message = buffer.message(0);
+    message = calls.message(buffer.message(0));
   }
 
   @Override

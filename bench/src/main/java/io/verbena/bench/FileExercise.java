@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All ranks write, or read, their parts of one file that is open already and stays in the page
@@ -43,6 +44,7 @@ final class FileExercise implements Exercise {
   private final ByteBuffer plain;
 
   private final long plainOffset;
+  private final @Nullable Runnable writeInDialect;
 
   FileExercise(Workbench bench) {
     world = bench.world();
@@ -64,6 +66,7 @@ final class FileExercise implements Exercise {
             : ByteBuffer.allocate((int) row.bytes());
     plainOffset = world.rank() * row.bytes();
     file.setView(view());
+    writeInDialect = bench.calls().writeAll(file, data, run);
   }
 
   private FileView view() {
@@ -112,6 +115,10 @@ final class FileExercise implements Exercise {
 
   @Override
   public void step() {
+    if (writeInDialect != null) {
+      writeInDialect.run();
+      return;
+    }
     switch (row.benchmark()) {
       case WRITEALL, SUBARRAY -> file.writeAtAll(0, data);
       case READALL -> file.readAtAll(0, data);

@@ -33,11 +33,11 @@ final class Fresh extends Latency {
 
   private void stampAndSend() {
     out.stamp(round);
-    world.send(outgoing, peer, DATA);
+    calls.send(outgoing, peer, DATA);
   }
 
   private void receiveAndRead() {
-    world.receive(incoming, peer, DATA);
+    calls.receive(incoming, peer, DATA);
     if (!in.hasStamp(round)) {
       throw in.row.wrongData("in round " + round);
     }

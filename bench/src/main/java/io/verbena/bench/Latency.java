@@ -1,20 +1,18 @@
 package io.verbena.bench;
 
-import io.verbena.Span;
-
 /** A blocking ping-pong, from one buffer into another. The time is one way. */
 class Latency extends PairExercise {
   final Buffer out;
   final Buffer in;
-  final Span outgoing;
-  final Span incoming;
+  final Object outgoing;
+  final Object incoming;
 
   Latency(Workbench bench) {
     super(bench);
     out = bench.buffer(1);
     in = bench.buffer(1);
-    outgoing = out.message(0);
-    incoming = in.message(0);
+    outgoing = calls.message(out.message(0));
+    incoming = calls.message(in.message(0));
   }
 
   @Override

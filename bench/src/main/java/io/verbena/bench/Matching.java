@@ -1,8 +1,5 @@
 package io.verbena.bench;
 
-import io.verbena.Operations;
-import io.verbena.Request;
-import io.verbena.Span;
 import java.util.Arrays;
 
 /**
@@ -12,16 +9,15 @@ import java.util.Arrays;
 final class Matching extends PairExercise {
   static final int RECEIVES = 2048;
 
-  private final Operations<Request> async;
   private final Buffer buffer;
-  private final Span[] slots = new Span[RECEIVES];
-  private final Request[] requests = new Request[RECEIVES];
+  private final Object[] slots = new Object[RECEIVES];
+  private final Object[] requests;
 
   Matching(Workbench bench) {
     super(bench);
-    async = world.async();
+    requests = calls.requests(RECEIVES);
     buffer = bench.buffer(RECEIVES);
-    Arrays.setAll(slots, buffer::message);
+    Arrays.setAll(slots, slot -> calls.message(buffer.message(slot)));
   }
 
   @Override
@@ -53,15 +49,15 @@ final class Matching extends PairExercise {
   private void sendInReverse() {
     receiveSignal();
     for (int tag = RECEIVES - 1; tag >= 0; tag--) {
-      world.send(slots[tag], peer, tag);
+      calls.send(slots[tag], peer, tag);
     }
   }
 
   private void receiveAll() {
     for (int tag = 0; tag < RECEIVES; tag++) {
-      requests[tag] = async.receive(slots[tag], peer, tag);
+      requests[tag] = calls.startReceive(slots[tag], peer, tag);
     }
     sendSignal();
-    Request.waitAll(requests);
+    calls.waitAll(requests);
   }
 }

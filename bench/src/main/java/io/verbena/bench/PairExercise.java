@@ -11,41 +11,44 @@ abstract class PairExercise implements Exercise {
   final Communicator world;
   final boolean leads;
   final int peer;
-  private final Span signal = Span.of(new byte[1]);
+  final Calls<Object, Object> calls;
+  private final Object signal;
 
   PairExercise(Workbench bench) {
     world = bench.world();
+    calls = bench.calls();
+    signal = calls.message(Span.of(new byte[1]));
     leads = world.rank() == 0;
     peer = 1 - world.rank();
   }
 
-  final void pingPong(Span data, Span buffer) {
+  final void pingPong(Object data, Object buffer) {
     if (leads) {
-      world.send(data, peer, DATA);
-      world.receive(buffer, peer, DATA);
+      calls.send(data, peer, DATA);
+      calls.receive(buffer, peer, DATA);
     } else {
-      world.receive(buffer, peer, DATA);
-      world.send(data, peer, DATA);
+      calls.receive(buffer, peer, DATA);
+      calls.send(data, peer, DATA);
     }
   }
 
   /**
    * The leader began with the right data, so only a trip into a spoilt buffer proves the return.
    */
-  final void returnAgain(Buffer buffer, Span message) {
+  final void returnAgain(Buffer buffer, Object message) {
     if (leads) {
       buffer.fill(0);
-      world.receive(message, peer, DATA);
+      calls.receive(message, peer, DATA);
     } else {
-      world.send(message, peer, DATA);
+      calls.send(message, peer, DATA);
     }
   }
 
   final void sendSignal() {
-    world.send(signal, peer, SIGNAL);
+    calls.send(signal, peer, SIGNAL);
   }
 
   final void receiveSignal() {
-    world.receive(signal, peer, SIGNAL);
+    calls.receive(signal, peer, SIGNAL);
   }
 }

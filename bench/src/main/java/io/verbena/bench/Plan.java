@@ -13,6 +13,15 @@ import java.util.List;
 record Plan(boolean memory, List<Row> rows, double batchSeconds) {
   static final Plan NOTHING = new Plan(false, List.of(), 0);
 
+  /** Without the rows that the API has no calls or buffers for. Some must be left. */
+  Plan offeredBy(Calls<?, ?> calls) {
+    List<Row> offered = rows.stream().filter(calls::offers).toList();
+    if (offered.isEmpty() && !rows.isEmpty()) {
+      throw new IllegalArgumentException(rows.getFirst() + " is not measured through this dialect");
+    }
+    return new Plan(memory, offered, batchSeconds);
+  }
+
   /** Collectively gives every rank the plan of rank 0. */
   Plan broadcast(Communicator world) {
     long[] head = {memory ? 1 : 0, rows.size(), Double.doubleToLongBits(batchSeconds)};

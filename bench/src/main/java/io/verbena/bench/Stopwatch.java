@@ -55,9 +55,9 @@ final class Stopwatch {
     this.batchSeconds = batchSeconds;
   }
 
-  Measurement measure(Row row) {
-    Workbench bench = new Workbench(world, row);
-    Measurement result = measure(row, row.benchmark().open(bench));
+  Measurement measure(Row row, Calls<?, ?> calls) {
+    Workbench bench = new Workbench(world, calls, row);
+    Measurement result = measure(row, calls.open(bench));
     bench.release();
     return result;
   }

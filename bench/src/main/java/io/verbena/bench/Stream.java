@@ -1,8 +1,5 @@
 package io.verbena.bench;
 
-import io.verbena.Operations;
-import io.verbena.Request;
-import io.verbena.Span;
 import java.util.Arrays;
 
 /**
@@ -12,19 +9,18 @@ import java.util.Arrays;
 final class Stream extends PairExercise {
   static final int WINDOW = 64;
 
-  private final Operations<Request> async;
   private final long bytes;
   private final Buffer buffer;
-  private final Span[] slots;
-  private final Request[] requests = new Request[WINDOW];
+  private final Object[] slots;
+  private final Object[] requests;
 
   Stream(Workbench bench) {
     super(bench);
-    async = world.async();
+    requests = calls.requests(WINDOW);
     bytes = bench.row().bytes();
-    slots = new Span[leads ? 1 : WINDOW];
+    slots = new Object[leads ? 1 : WINDOW];
     buffer = bench.buffer(slots.length);
-    Arrays.setAll(slots, buffer::message);
+    Arrays.setAll(slots, slot -> calls.message(buffer.message(slot)));
   }
 
   @Override
@@ -56,19 +52,19 @@ final class Stream extends PairExercise {
   }
 
   private void sendWindow() {
-    Span message = slots[0];
+    Object message = slots[0];
     for (int slot = 0; slot < WINDOW; slot++) {
-      requests[slot] = async.send(message, peer, DATA);
+      requests[slot] = calls.startSend(message, peer, DATA);
     }
-    Request.waitAll(requests);
+    calls.waitAll(requests);
     receiveSignal();
   }
 
   private void receiveWindow() {
     for (int slot = 0; slot < WINDOW; slot++) {
-      requests[slot] = async.receive(slots[slot], peer, DATA);
+      requests[slot] = calls.startReceive(slots[slot], peer, DATA);
     }
-    Request.waitAll(requests);
+    calls.waitAll(requests);
     sendSignal();
   }
 }

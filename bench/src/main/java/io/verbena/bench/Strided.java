@@ -1,7 +1,6 @@
 package io.verbena.bench;
 
 import io.verbena.Datatype;
-import io.verbena.Span;
 
 /** An echo of every fourth double, with a vector type on both sides. The size is the payload's. */
 final class Strided extends PairExercise {
@@ -9,13 +8,13 @@ final class Strided extends PairExercise {
 
   private final int doubles;
   private final Buffer buffer;
-  private final Span message;
+  private final Object message;
 
   Strided(Workbench bench) {
     super(bench);
     doubles = (int) (bench.row().bytes() / Double.BYTES);
     buffer = bench.buffer(STRIDE);
-    message = buffer.span(0, Datatype.DOUBLE.vector(doubles, 1, STRIDE), 1);
+    message = calls.message(buffer.span(0, Datatype.DOUBLE.vector(doubles, 1, STRIDE), 1));
   }
 
   @Override

@@ -20,9 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives an exercise the memory that its row asks for, and frees it afterwards. */
 final class Workbench {
-  private static final int PAGE = 4096;
-
   private final Communicator world;
+  private final Calls<Object, Object> calls;
   private final Row row;
   private final Arena arena;
   private @Nullable Window window;
@@ -30,8 +29,14 @@ final class Workbench {
   private @Nullable ParallelFile file;
   private @Nullable FileChannel channel;
 
-  @SuppressWarnings("MustBeClosedChecker") // release closes the arena.
   Workbench(Communicator world, Row row) {
+    this(world, new OwnCalls(world), row);
+  }
+
+  // An exercise gives the calls only what they have made, and release closes the arena.
+  @SuppressWarnings({"unchecked", "MustBeClosedChecker"})
+  Workbench(Communicator world, Calls<?, ?> calls, Row row) {
+    this.calls = (Calls<Object, Object>) calls;
     this.world = world;
     this.row = row;
     this.arena = row.kind() == BufferKind.ARENA ? world.openArena() : Arena.ofConfined();
@@ -39,6 +44,10 @@ final class Workbench {
 
   Communicator world() {
     return world;
+  }
+
+  Calls<Object, Object> calls() {
+    return calls;
   }
 
   Row row() {
@@ -49,7 +58,11 @@ final class Workbench {
   Buffer buffer(int messages) {
     int bytes = Math.toIntExact(messages * row.bytes());
     if (row.kind() != BufferKind.ARRAY) {
-      return new Buffer.OffHeap(row, arena.allocate(bytes, PAGE));
+      return new Buffer.OffHeap(
+          row,
+          row.kind() == BufferKind.ARENA
+              ? calls.allocate(arena, bytes)
+              : arena.allocate(bytes, Calls.PAGE));
     }
     return Buffer.holdsDoubles(row)
         ? new Buffer.Doubles(row, new double[bytes / Double.BYTES])
@@ -108,6 +121,7 @@ final class Workbench {
 
   /** Collective, so it is not for a rank that failed: that one ends the job instead. */
   void release() {
+    calls.release();
     try (ParallelFile _ = file;
         FileChannel _ = channel) {
       releaseMemory();

@@ -129,7 +129,9 @@ class BenchTest {
     Mpi.runInThreads(
         ranks,
         Map.of("--transport", transport),
-        world -> exitCode.addAndGet(Bench.run(world, arguments.split(" ", -1), out, out)));
+        world ->
+            exitCode.addAndGet(
+                Bench.run(world, new OwnCalls(world), arguments.split(" ", -1), out, out)));
     return new Outcome(exitCode.get(), text.toString(UTF_8));
   }
 }

@@ -59,6 +59,8 @@ class ModuleRulesIT {
           entry("compat/openmpi", Set.of("api", "mpiio")),
           entry("compat/mpj", Set.of("api")),
           entry("bench", Set.of("api", "mpiio", "picocli")),
+          entry("bench/openmpi", Set.of("api", "mpiio", "bench", "compat/openmpi")),
+          entry("bench/mpj", Set.of("api", "bench", "compat/mpj")),
           entry("examples", Set.of("api", "mpiio")),
           entry("testing", Set.of("api")),
           entry("dist", Set.of("api", "mpiio")));
@@ -107,7 +109,7 @@ class ModuleRulesIT {
             select(
                 module + "/pom.xml", "/project/dependencies/dependency[" + scopes + "]/artifactId"))
         .map(artifact -> artifact.replace("verbena-", ""))
-        .isSubsetOf(MAY_USE.get(module));
+        .isSubsetOf(MAY_USE.get(module).stream().map(each -> each.replace("compat/", "")).toList());
   }
 
   /**
@@ -121,6 +123,11 @@ class ModuleRulesIT {
     for (String owner : modules()) {
       classNames(owner).forEach(name -> owners.put(name, owner));
     }
+    // The dialects have classes of the same names.
+    for (String owner : MAY_USE.get(module)) {
+      classNames(owner).forEach(name -> owners.put(name, owner));
+    }
+    classNames(module).forEach(name -> owners.put(name, module));
     Set<String> allowed = new HashSet<>(MAY_USE.get(module));
     allowed.addAll(List.of(module, "jspecify"));
     assertThat(references(module))

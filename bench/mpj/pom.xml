@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.verbena</groupId>
+    <artifactId>verbena-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>verbena-bench-mpj</artifactId>
+  <description>The benchmarks' calls in the dialect of MPJ Express</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-bench</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-mpj</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
