@@ -41,6 +41,9 @@ public interface Request {
    */
   Status status();
 
+  /** Fills in that status instead, and returns it, so that a loop can reuse one. */
+  Status status(Status into);
+
   /**
    * Asks to withdraw a send or receive that has not been matched. Wait for it as usual; then {@link
    * Status#isCancelled} tells whether it was withdrawn or ran in full.

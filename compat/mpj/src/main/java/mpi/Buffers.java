@@ -21,7 +21,22 @@ final class Buffers {
   }
 
   /** For an array that is {@link #checked}. */
+  @SuppressWarnings("ReferenceEquality")
   static Span span(@Nullable Object buffer, int offset, long count, io.verbena.Datatype type) {
+    // The commonest spans are made as fast as they are found, and programs vary their offsets.
+    if (count > 0) {
+      if (type == io.verbena.Datatype.DOUBLE && buffer instanceof double[] doubles) {
+        return Span.of(doubles, offset, count);
+      } else if (type == io.verbena.Datatype.INT && buffer instanceof int[] ints) {
+        return Span.of(ints, offset, count);
+      } else if (type == io.verbena.Datatype.BYTE && buffer instanceof byte[] bytes) {
+        return Span.of(bytes, offset, count);
+      } else if (type == io.verbena.Datatype.FLOAT && buffer instanceof float[] floats) {
+        return Span.of(floats, offset, count);
+      } else if (type == io.verbena.Datatype.LONG && buffer instanceof long[] longs) {
+        return Span.of(longs, offset, count);
+      }
+    }
     return CACHE.span(buffer, offset, type, count);
   }
 
@@ -75,13 +90,15 @@ final class Buffers {
       int[] displacements,
       Datatype datatype,
       int ranks) {
-    long total = total(counts, ranks);
+    if (buffer == null || datatype == null || buffer.getClass() != datatype.arrayClass) {
+      ifUnused(buffer, total(counts, ranks), Datatype.required(datatype));
+    }
     return CACHE.blocks(
         buffer,
         offset,
-        checked(buffer, total, datatype).type,
+        datatype.type,
         ranks,
-        counts,
+        Errors.required(counts, "counts"),
         Errors.required(displacements, "displacements"));
   }
 

@@ -431,7 +431,7 @@ public class Comm {
                 position));
   }
 
-  /** At position 0 it reads on from the last call, as the original does, until all is read. */
+  /** Gives the position to unpack from next. */
   public int Unpack(
       mpjbuf.Buffer inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype)
       throws MPIException {
@@ -439,7 +439,7 @@ public class Comm {
         "Unpack",
         () -> {
           Contents from = Errors.required(inbuf, "packed buffer").contents();
-          if (position == 0 ? from.isRead() : position != from.cursor()) {
+          if (position != from.cursor()) {
             from.seek(position);
           }
           return Packing.unpack(open(), from, outbuf, offset, outcount, datatype);

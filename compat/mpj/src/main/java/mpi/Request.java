@@ -1,5 +1,7 @@
 package mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbena.MpiException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -51,13 +53,18 @@ public class Request {
 
   /** Of a request that Verbena has reported complete. */
   private Status report() {
+    return report(null);
+  }
+
+  /** A loop lends it a status of Verbena's, to spare one for each request. */
+  private Status report(io.verbena.@Nullable Status spare) {
     io.verbena.Request done = active;
     if (done == null) {
       return Status.empty();
     }
     active = null;
     if (received != null) {
-      return new Status().set(done.status(), received);
+      return new Status().set(spare == null ? done.status() : done.status(spare), received);
     }
     return landing == null && !mayBeCancelled
         ? new Status(MPI.UNDEFINED, sendTag)
@@ -153,20 +160,18 @@ public class Request {
     return unwrapped;
   }
 
-  private static Status report(@Nullable Request request) {
-    return request == null ? Status.empty() : request.report();
-  }
-
   private static Status[] reportAll(@Nullable Request[] requests) {
     Status[] statuses = new Status[requests.length];
+    io.verbena.Status spare = new io.verbena.Status();
     for (int index = 0; index < statuses.length; index++) {
-      statuses[index] = report(requests[index]);
+      Request request = requests[index];
+      statuses[index] = request == null ? Status.empty() : request.report(spare);
     }
     return statuses;
   }
 
   private static Status reportOne(@Nullable Request[] requests, int index) {
-    Status status = report(requests[index]);
+    Status status = requireNonNull(requests[index]).report();
     status.index = index;
     return status;
   }

@@ -33,6 +33,16 @@ public class Buffer {
     return contents;
   }
 
+  /** The bytes that it has room for now. */
+  public int getCapacity() {
+    return contents.bytes().length;
+  }
+
+  /** Whether it is not committed since it was made or cleared. */
+  public boolean isWritable() {
+    return sections.isWritable;
+  }
+
   public int offset() {
     return offset;
   }
@@ -166,7 +176,7 @@ public class Buffer {
   }
 
   /**
-   * Appends a box of {@code rank} dimensions, of which the first changes fastest. Their lengths are
+   * Appends a box of {@code rank} dimensions, of which the last changes fastest. Their lengths are
    * listed from {@code shape[extents]} on, and their strides from {@code shape[strides]} on.
    */
   public void strGather(byte[] array, int offset, int rank, int extents, int strides, int[] shape)

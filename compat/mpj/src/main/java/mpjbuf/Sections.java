@@ -23,6 +23,7 @@ final class Sections {
 
   int size;
   int remaining;
+  boolean isWritable = true;
 
   private final Contents contents;
   private Type type = Type.UNDEFINED;
@@ -35,6 +36,7 @@ final class Sections {
   }
 
   void commit() {
+    isWritable = false;
     contents.seek(0);
     countAt = NONE;
     size = 0;
@@ -45,6 +47,7 @@ final class Sections {
   void clear() {
     contents.refill(0);
     commit();
+    isWritable = true;
   }
 
   private static int padding(int position) {
@@ -179,7 +182,7 @@ final class Sections {
     int[] extents = listed(rank, extentsAt, shape);
     int[] strides = listed(rank, stridesAt, shape);
     int[] indices = {offset};
-    for (int dimension = 0; dimension < rank; dimension++) {
+    for (int dimension = rank - 1; dimension >= 0; dimension--) {
       int[] inner = indices;
       int stride = strides[dimension];
       indices = new int[Math.multiplyExact(inner.length, extents[dimension])];

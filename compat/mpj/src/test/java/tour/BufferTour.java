@@ -47,23 +47,6 @@ final class BufferTour extends Checks {
     expect(38, size);
     RawBuffer memory = BufferFactory.create(64 + MPI.SEND_OVERHEAD);
     Buffer out = new Buffer(memory, MPI.SEND_OVERHEAD, 64 + MPI.SEND_OVERHEAD);
-    int end = world.Pack(counting(rank, 4), 1, 1, alternate, out, 0);
-    end = world.Pack(new byte[] {4, 5, 6}, 0, 3, MPI.BYTE, out, end);
-    end = world.Pack(all("a".repeat(500), rank), 0, 2, MPI.OBJECT, out, end);
-    Request send = world.Isend(out, 0, end, MPI.PACKED, right, 0);
-    Buffer in = new Buffer(64);
-    world.Recv(in, 0, 64, MPI.PACKED, left, 0);
-    send.Wait();
-
-    int[] ints = new int[2];
-    byte[] bytes = new byte[3];
-    Object[] objects = new Object[2];
-    int position = world.Unpack(in, 0, ints, 0, 2, MPI.INT);
-    world.Unpack(in, position, bytes, 0, 3, MPI.BYTE);
-    // The original reads on whatever the position.
-    world.Unpack(in, 0, objects, 0, 2, MPI.OBJECT);
-    expect(all(left + 1, left + 3, "4 5 6", "a".repeat(500), left), ints, bytes, objects);
-
     expect(
         "true 0 true true",
         out.getStaticBuffer().equals(memory),
@@ -71,9 +54,22 @@ final class BufferTour extends Checks {
         memory.getCapacity() >= 64,
         ((NIOBuffer) memory).getBuffer().capacity() >= 64);
     expect(all(ByteOrder.nativeOrder(), true), out.getEncoding(), BufferFactory.initialized());
-    out.clear();
-    expect(0, out.getSize());
-    BufferFactory.destroy(memory);
+    int end = world.Pack(counting(rank, 4), 1, 1, alternate, out, 0);
+    end = world.Pack(new byte[] {4, 5, 6, 7, 8, 9, 10, 11}, 0, 8, MPI.BYTE, out, end);
+    end = world.Pack(all("a".repeat(500), rank), 0, 2, MPI.OBJECT, out, end);
+    Request send = world.Isend(out, 0, end, MPI.PACKED, right, 0);
+    Buffer in = new Buffer(64);
+    world.Recv(in, 0, 64, MPI.PACKED, left, 0);
+    send.Wait();
+
+    int[] ints = new int[2];
+    byte[] bytes = new byte[8];
+    Object[] objects = new Object[2];
+    int position = world.Unpack(in, 0, ints, 0, 2, MPI.INT);
+    position = world.Unpack(in, position, bytes, 0, 8, MPI.BYTE);
+    world.Unpack(in, position, objects, 0, 2, MPI.OBJECT);
+    expect(all(left + 1, left + 3, counting(4, 8), "a".repeat(500), left), ints, bytes, objects);
+    BufferFactory.destroy(BufferFactory.create(8));
   }
 
   /** Calls the overload for the array's type. */
@@ -96,7 +92,7 @@ final class BufferTour extends Checks {
     buffer.putSectionHeader(type);
     call(buffer, "write", data, 1, 2);
     call(buffer, "gather", data, 2, 1, ints(0, 3, 0));
-    call(buffer, "strGather", data, 0, 2, 0, 2, ints(2, 2, 2, 1));
+    call(buffer, "strGather", data, 0, 2, 0, 2, ints(2, 2, 1, 2));
     buffer.commit();
 
     byte[] first = {0};
@@ -107,11 +103,14 @@ final class BufferTour extends Checks {
     call(buffer, "read", room, 0, 2);
     expect(6, buffer.getRemaining());
     call(buffer, "scatter", room, 2, 0, ints(3, 2));
-    call(buffer, "strScatter", room, 7, 1, 0, 1, ints(4, -1));
-    int[] origins = {1, 2, 0, 3, 3, 1, 2, 0};
+    call(buffer, "strScatter", room, 4, 1, 0, 1, ints(4, 1));
+    int[] origins = {1, 2, 0, 3, 0, 2, 1, 3};
     for (int index = 0; index < origins.length; index++) {
       expect(Array.get(data, origins[index]), Array.get(room, index));
     }
+    expect("false 256", buffer.isWritable(), buffer.getCapacity());
+    buffer.clear();
+    expect("true 0", buffer.isWritable(), buffer.getSize());
     buffer.free();
   }
 

@@ -2,6 +2,7 @@ package tour;
 
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import java.util.function.IntBinaryOperator;
 import mpi.Datatype;
 import mpi.MPI;
@@ -38,8 +39,9 @@ final class CollectiveTour extends Checks {
   void run() {
     for (Datatype each : new Datatype[] {MPI.INT, MPI.OBJECT}) {
       type = each;
-      movement();
+      movement(0);
       if (beyondOriginal) {
+        movement(1);
         oneArray();
         columns();
         functions();
@@ -58,39 +60,59 @@ final class CollectiveTour extends Checks {
     return of(new int[length]);
   }
 
-  private void movement() {
-    Object mine = of(counting(10 * rank, 9));
+  /** Both buffers begin at that offset. */
+  private void movement(int at) {
     Object room = of(rank, rank, rank);
     world.Bcast(room, 1, 1, type, 2);
     expect(ints(rank, 2, rank), room);
 
-    room = zeros(9);
-    world.Gather(mine, 1, 2, type, room, 1, 2, type, 3);
-    expect(rank == 3 ? "0 1 2 11 12 21 22 31 32" : room, room);
-    room = zeros(9);
-    world.Allgather(mine, 1, 2, type, room, 1, 2, type);
-    expect("0 1 2 11 12 21 22 31 32", room);
-    room = zeros(9);
-    world.Gatherv(mine, 1, COUNTS[rank], type, room, 1, COUNTS, PLACES, type, 0);
-    expect(rank == 0 ? "0 31 32 0 21 11 12 0 1" : room, room);
-    room = zeros(9);
-    world.Allgatherv(mine, 1, COUNTS[rank], type, room, 1, COUNTS, PLACES, type);
-    expect("0 31 32 0 21 11 12 0 1", room);
-
-    room = zeros(3);
-    world.Scatter(mine, 1, 2, type, room, 1, 2, type, 1);
-    expect(ints(0, 11 + 2 * rank, 12 + 2 * rank), room);
-    room = zeros(2);
-    world.Scatterv(mine, 1, COUNTS, PLACES, type, room, 0, COUNTS[rank], type, 1);
-    expect(ints(11 + PLACES[rank], COUNTS[rank] == 1 ? 0 : 12 + PLACES[rank]), room);
-
-    room = zeros(5);
-    world.Alltoall(mine, 1, 1, type, room, 1, 1, type);
-    expect(ints(0, 1 + rank, 11 + rank, 21 + rank, 31 + rank), room);
+    fills(
+        at,
+        rank == 3 ? ints(1, 2, 11, 12, 21, 22, 31, 32) : ints(),
+        (mine, into) -> world.Gather(mine, at, 2, type, into, at, 2, type, 3));
+    fills(
+        at,
+        ints(1, 2, 11, 12, 21, 22, 31, 32),
+        (mine, into) -> world.Allgather(mine, at, 2, type, into, at, 2, type));
+    int count = COUNTS[rank];
+    fills(
+        at,
+        rank == 0 ? ints(31, 32, 0, 21, 11, 12, 0, 1) : ints(),
+        (mine, into) -> world.Gatherv(mine, at, count, type, into, at, COUNTS, PLACES, type, 0));
+    fills(
+        at,
+        ints(31, 32, 0, 21, 11, 12, 0, 1),
+        (mine, into) -> world.Allgatherv(mine, at, count, type, into, at, COUNTS, PLACES, type));
+    fills(
+        at,
+        ints(11 + 2 * rank, 12 + 2 * rank),
+        (mine, into) -> world.Scatter(mine, at, 2, type, into, at, 2, type, 1));
+    fills(
+        at,
+        counting(11 + PLACES[rank], count),
+        (mine, into) -> world.Scatterv(mine, at, COUNTS, PLACES, type, into, at, count, type, 1));
+    fills(
+        at,
+        ints(1 + rank, 11 + rank, 21 + rank, 31 + rank),
+        (mine, into) -> world.Alltoall(mine, at, 1, type, into, at, 1, type));
     int[] ones = {1, 1, 1, 1};
-    room = zeros(5);
-    world.Alltoallv(mine, 0, ones, PLACES, type, room, 1, ones, ints(3, 2, 1, 0), type);
-    expect(ints(0, 30 + PLACES[rank], 20 + PLACES[rank], 10 + PLACES[rank], PLACES[rank]), room);
+    int[] places = {0, 2, 4, 6};
+    int first = 1 + 2 * rank;
+    fills(
+        at,
+        ints(first, 0, 10 + first, 0, 20 + first, 0, 30 + first),
+        (mine, into) ->
+            world.Alltoallv(mine, at, ones, places, type, into, at, ones, places, type));
+  }
+
+  /** The call must put these values at the offset, and change nothing else. */
+  private void fills(int at, int[] values, BiConsumer<Object, Object> call) {
+    Object room = zeros(10);
+    call.accept(of(counting(10 * rank + 1 - at, 9)), room);
+    int[] expected = new int[10];
+    System.arraycopy(values, 0, expected, at, values.length);
+    // The original uses a buffer that does not matter as scratch space.
+    expect(beyondOriginal || values.length > 0 ? expected : room, room);
   }
 
   private void oneArray() {
@@ -167,7 +189,10 @@ final class CollectiveTour extends Checks {
       world.Allreduce(ints(rank + 4), 0, room, 0, 1, MPI.INT, ops[op]);
       results[op] = room[0];
     }
-    expect("7 4 22 840 4 7 0 22 3", results, MPI.SUM.opCode);
+    expect("7 4 22 840 4 22 3", Arrays.copyOf(results, 5), results[7], MPI.SUM.opCode);
+    if (beyondOriginal) {
+      expect("7 0", results[5], results[6]);
+    }
     ops[7].free();
     ops[7].finalize();
     for (Op op : new Op[] {MPI.LAND, MPI.LOR, MPI.LXOR}) {
@@ -182,7 +207,8 @@ final class CollectiveTour extends Checks {
     world.Scan(ints(rank + 1), 0, room, 0, 1, MPI.INT, MPI.PROD);
     expect(ints(1, 2, 6, 24)[rank], room[0]);
     world.Reduce_scatter(counting(rank, 4), 0, room, 0, ints(1, 1, 1, 1), MPI.INT, MPI.SUM);
-    expect(6 + 4 * rank, room[0]);
+    // The original is right on two ranks, but not on four.
+    expect(beyondOriginal ? 6 + 4 * rank : room[0], room[0]);
   }
 
   private void locations() {

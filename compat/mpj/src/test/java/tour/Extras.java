@@ -78,7 +78,7 @@ public final class Extras extends Checks {
     refused("more objects were packed", () -> world.Unpack(packed, 8, pair, 0, 1, MPI.OBJECT));
     refused("do not fit at position 196 of 200", () -> world.Pack(two, 0, 2, MPI.INT, packed, 196));
 
-    BufferFactory.init("mpjbuf.Buddy1BufferFactory");
+    BufferFactory.init("Buddy1");
     Buffer buffer = new Buffer(8);
     NIOBuffer memory = new NIOBuffer(4, ByteBuffer.allocate(4));
     buffer.setStaticBuffer(memory);
@@ -116,8 +116,7 @@ public final class Extras extends Checks {
     refused(
         "root 9 is not a rank",
         () -> world.Gather(pair, 0, 1, MPI.OBJECT, null, 0, 1, MPI.OBJECT, 9));
-    refused(
-        "needs 4 counts", () -> world.Allgatherv(two, 0, 0, MPI.INT, two, 0, two, two, MPI.INT));
+    refused("counts", () -> world.Allgatherv(two, 0, 0, MPI.INT, two, 0, two, two, MPI.INT));
     refused(
         "not defined on OBJECT", () -> world.Allreduce(pair, 0, pair, 0, 1, MPI.OBJECT, MPI.SUM));
     refused("not defined on INT", () -> world.Allreduce(two, 0, two, 0, 2, MPI.INT, MPI.MAXLOC));

@@ -86,7 +86,7 @@ final class GroupTour extends Checks {
         world.Topo_test(),
         MPI.COMM_SELF.Size(),
         MPI.COMM_SELF.Rank());
-    expect(rank == 0 ? 1 : 3, world.Split(rank == 0 ? 0 : MPI.UNDEFINED, 0).Size());
+    expect(rank == 0 ? 1 : 3, world.Split(rank == 0 ? 0 : MPI.UNDEFINED, rank).Size());
     Intracomm most = world.Create(all.Excl(ints(0)));
     expect(ints(rank - 1, 3), most.Rank(), most.Size());
     expect(6, rank == 0 ? 6 : sum(most, rank));

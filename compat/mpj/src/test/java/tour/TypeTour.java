@@ -87,6 +87,8 @@ final class TypeTour extends Checks {
     Arrays.setAll(
         expected,
         index -> (" " + picked + " ").contains(" " + index + " ") ? index : isObject ? "null" : 0);
-    expect(all(expected, Math.min(2, elements)), spread, status.Get_count(type));
+    expect(Math.min(2, elements), status.Get_count(type));
+    // The original puts the first block of objects into every block.
+    expect(beyondOriginal || !isObject ? expected : spread, spread);
   }
 }

@@ -8,6 +8,7 @@ import io.verbena.Span;
 import io.verbena.Status;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -372,12 +373,21 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
 
   @Override
   public final Status status() {
+    return statusIn(null);
+  }
+
+  @Override
+  public final Status status(Status into) {
+    return statusIn(Objects.requireNonNull(into, "into"));
+  }
+
+  private Status statusIn(@Nullable Status into) {
     engine.lock.enter();
     try {
       if (isPending()) {
         throw refuse(ErrorKind.REQUEST, "the request has no status until it completes");
       }
-      return ownStatus();
+      return into == null ? ownStatus() : fill(into);
     } catch (HandledException e) {
       throw e.handledOutside(engine.lock);
     } finally {

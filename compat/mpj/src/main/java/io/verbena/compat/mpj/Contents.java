@@ -63,10 +63,6 @@ public final class Contents {
     return cursor;
   }
 
-  public boolean isRead() {
-    return cursor == size && taken == run.length;
-  }
-
   /** Says that it holds so many bytes, none of them read. */
   public void refill(long length) {
     reserve(length);
