@@ -21,9 +21,13 @@ final class Buffers {
   }
 
   /** For an array that is {@link #checked}. */
-  @SuppressWarnings("ReferenceEquality")
   static Span span(@Nullable Object buffer, int offset, long count, io.verbena.Datatype type) {
-    // The commonest spans are made as fast as they are found, and programs vary their offsets.
+    return CACHE.span(buffer, offset, type, count);
+  }
+
+  /** The same for a send or a receive, whose offsets vary too much for the cache. */
+  @SuppressWarnings("ReferenceEquality")
+  static Span message(Object buffer, int offset, long count, io.verbena.Datatype type) {
     if (count > 0) {
       if (type == io.verbena.Datatype.DOUBLE && buffer instanceof double[] doubles) {
         return Span.of(doubles, offset, count);

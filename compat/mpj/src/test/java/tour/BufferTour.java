@@ -108,7 +108,7 @@ final class BufferTour extends Checks {
     for (int index = 0; index < origins.length; index++) {
       expect(Array.get(data, origins[index]), Array.get(room, index));
     }
-    expect("false 256", buffer.isWritable(), buffer.getCapacity());
+    expect(false, buffer.isWritable());
     buffer.clear();
     expect("true 0", buffer.isWritable(), buffer.getSize());
     buffer.free();

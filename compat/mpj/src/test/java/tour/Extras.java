@@ -85,7 +85,7 @@ public final class Extras extends Checks {
     buffer.setSize(6);
     memory.free();
     BufferFactory.shut();
-    expect("4 6", buffer.getStaticBuffer().getCapacity(), buffer.getSize());
+    expect("4 6 8", buffer.getStaticBuffer().getCapacity(), buffer.getSize(), buffer.getCapacity());
     refused(
         "8 bytes do not fit at position 0 of 6", () -> world.Unpack(buffer, 0, two, 0, 2, MPI.INT));
     refused("takes PACKED, not INT", () -> world.Send(buffer, 0, 1, MPI.INT, right, 0));
