@@ -105,7 +105,9 @@ final class BufferTour extends Checks {
     call(buffer, "scatter", room, 2, 0, ints(3, 2));
     call(buffer, "strScatter", room, 4, 1, 0, 1, ints(4, 1));
     int[] origins = {1, 2, 0, 3, 0, 2, 1, 3};
-    for (int index = 0; index < origins.length; index++) {
+    // The original's strScatter puts objects in the wrong places.
+    int checked = beyondOriginal || type != Type.OBJECT ? origins.length : 4;
+    for (int index = 0; index < checked; index++) {
       expect(Array.get(data, origins[index]), Array.get(room, index));
     }
     expect(false, buffer.isWritable());
