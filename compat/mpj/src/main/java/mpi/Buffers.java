@@ -25,25 +25,6 @@ final class Buffers {
     return CACHE.span(buffer, offset, type, count);
   }
 
-  /** The same for a send or a receive, whose offsets vary too much for the cache. */
-  @SuppressWarnings("ReferenceEquality")
-  static Span message(Object buffer, int offset, long count, io.verbena.Datatype type) {
-    if (count > 0) {
-      if (type == io.verbena.Datatype.DOUBLE && buffer instanceof double[] doubles) {
-        return Span.of(doubles, offset, count);
-      } else if (type == io.verbena.Datatype.INT && buffer instanceof int[] ints) {
-        return Span.of(ints, offset, count);
-      } else if (type == io.verbena.Datatype.BYTE && buffer instanceof byte[] bytes) {
-        return Span.of(bytes, offset, count);
-      } else if (type == io.verbena.Datatype.FLOAT && buffer instanceof float[] floats) {
-        return Span.of(floats, offset, count);
-      } else if (type == io.verbena.Datatype.LONG && buffer instanceof long[] longs) {
-        return Span.of(longs, offset, count);
-      }
-    }
-    return CACHE.span(buffer, offset, type, count);
-  }
-
   static Datatype checked(@Nullable Object buffer, long count, @Nullable Datatype datatype) {
     return datatype != null && buffer != null && buffer.getClass() == datatype.arrayClass
         ? datatype

@@ -179,7 +179,7 @@ public class Comm {
     try {
       int destination = Ranks.destination(dest);
       if (Messages.isPlain(buf, datatype, destination)) {
-        open().send(Buffers.message(buf, offset, count, datatype.type), destination, tag, mode);
+        open().send(Buffers.span(buf, offset, count, datatype.type), destination, tag, mode);
       } else {
         Messages.send(this, buf, offset, count, datatype, destination, tag, mode);
       }
@@ -223,7 +223,7 @@ public class Comm {
           Messages.isPlain(buf, datatype, destination)
               ? open()
                   .async()
-                  .send(Buffers.message(buf, offset, count, datatype.type), destination, tag, mode)
+                  .send(Buffers.span(buf, offset, count, datatype.type), destination, tag, mode)
               : Messages.startSend(this, buf, offset, count, datatype, destination, tag, mode);
       return new Request().sending(send, tag);
     } catch (MpiException e) {
@@ -328,7 +328,7 @@ public class Comm {
       Span room = Messages.room(recvbuf, recvoffset, recvcount, recvtype);
       Span data =
           Buffers.apart(
-              on, Buffers.message(sendbuf, sendoffset, sendcount, sendtype.type), sendtype, room);
+              on, Buffers.span(sendbuf, sendoffset, sendcount, sendtype.type), sendtype, room);
       return new Status()
           .set(
               on.sendReceive(data, to, sendtag, room, from, tag, new io.verbena.Status()),
@@ -356,7 +356,7 @@ public class Comm {
           recvtag);
     }
     try {
-      Span both = Buffers.message(buf, offset, count, datatype.type);
+      Span both = Buffers.span(buf, offset, count, datatype.type);
       io.verbena.Status found = new io.verbena.Status();
       open()
           .sendReceiveReplace(

@@ -26,7 +26,7 @@ final class Messages {
   }
 
   static Span room(Object buffer, int offset, int count, Datatype datatype) {
-    return Buffers.message(
+    return Buffers.span(
         buffer, offset, Buffers.room(buffer, offset, count, datatype), datatype.type);
   }
 
