@@ -39,7 +39,7 @@ void work(Communicator parent) {
   long[] terms = new long[1];
   parent.broadcast(Span.of(terms), 0);
   double[] sum = new double[1];
-  for (long term = 1 + parent.rank(); term <= terms[0]; term += parent.size()) {
+  for (long term = 1L + parent.rank(); term <= terms[0]; term += parent.size()) {
     sum[0] += 1 / ((double) term * term);
   }
   parent.reduce(Span.of(sum), null, Op.SUM, 0);
