@@ -12,6 +12,7 @@ import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.Status;
 import io.verbena.spi.Ports;
+import io.verbena.spi.Threads;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -77,7 +78,7 @@ final class Joining {
     }
     // Both ends send first, so neither may wait for room before it receives.
     Ports.Line sending = open;
-    Thread sender = Thread.ofVirtual().name("verbena-port").start(() -> send(sending, own));
+    Thread sender = Threads.start("port", () -> send(sending, own));
     byte[] theirs = open.receive();
     sender.join();
     return theirs;
@@ -101,16 +102,16 @@ final class Joining {
   /** Runs a blocking step on a thread of its own, so that the end of the job ends the wait. */
   private byte[] aside(ErrorKind kind, Callable<byte[]> step) {
     CompletableFuture<byte[]> result = new CompletableFuture<>();
-    Thread.ofVirtual()
-        .name("verbena-port")
-        .start(
-            () -> {
-              try {
-                result.complete(step.call());
-              } catch (Throwable e) {
-                result.completeExceptionally(e);
-              }
-            });
+    // A virtual one would start the JDK's pollers, after which no deadlock is certain.
+    Threads.start(
+        "port",
+        () -> {
+          try {
+            result.complete(step.call());
+          } catch (Throwable e) {
+            result.completeExceptionally(e);
+          }
+        });
     ForeignWork.of(engine, call, result.handle((_, _) -> new Status())).await();
     if (result.isCompletedExceptionally()) {
       Throwable cause = result.exceptionNow();

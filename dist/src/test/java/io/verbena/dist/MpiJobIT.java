@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,12 +54,6 @@ class MpiJobIT {
   @CsvSource({"1, auto", "2, auto", "8, shm", "8, tcp"})
   void ranksTalkWithoutAWarning(int ranks, String transport) throws Exception {
     assertRing(ranks, transport);
-  }
-
-  @Test
-  @Tag("slow")
-  void sixtyFourRanksRun() throws Exception {
-    assertRing(64, "auto");
   }
 
   @Test

@@ -51,7 +51,9 @@ class SoftRoceIT {
     testBackEnd("verbs", List.of(), "OnRealDevice");
     testTransport("ucx", WITH_UCX, "HashTable");
     testBackEnd("ucx", WITH_UCX, "LinkScenarios");
-    testBackEnd("ucx", WITH_UCX, "ProcessScenarios kill");
+    if (IS_THOROUGH) {
+      testBackEnd("ucx", WITH_UCX, "ProcessScenarios kill");
+    }
     testFallback("with ulimit -l 64", withLockLimit(64), "ulimit -l is 64", "raise it");
     guest.prepare("ip link set roce0 down");
     testFallback("with the port down", List.of(), "rxe0 port 1 is down", "check the cable");
@@ -97,7 +99,7 @@ class SoftRoceIT {
         "a peer is killed over " + transport,
         concat(prefix, Victim.job(folder, forced.strip() + FOR_EMULATION)),
         Victim::expectBothPartnersToKnow);
-    if (transport.equals("ucx")) {
+    if (IS_THOROUGH && transport.equals("ucx")) {
       guest.test(
           "ucx is forced with ulimit -l 64",
           concat(prefix, concat(withLockLimit(64), job("-n 1" + forced, Tracer.class))),

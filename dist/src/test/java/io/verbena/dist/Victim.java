@@ -26,6 +26,7 @@ final class Victim {
         [ -e "$0/0" ] && [ -e "$0/2" ] && break
         sleep 0.1
       done
+      touch "$0/resumed"
       kill -CONT "$VERBENA_JOB_LAUNCHER"
       """;
 
@@ -53,7 +54,9 @@ final class Victim {
         }
       }
     } catch (MpiException e) {
-      IO.println(e.kind() + " " + e.getMessage());
+      boolean isLate = Files.exists(Path.of(arguments[0], "resumed"));
+      IO.println(
+          (isLate ? "only the launcher has told of " : "") + e.kind() + " " + e.getMessage());
       Files.createFile(Path.of(arguments[0], Integer.toString(world.rank())));
       Rank.sleepForEver();
     }

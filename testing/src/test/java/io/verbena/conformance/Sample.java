@@ -59,8 +59,11 @@ final class Sample {
     // What these leave out, another configuration runs on the same transport.
     return switch (configuration) {
       case SHM_AND_VERBS -> setup.ranks() >= 3 && isEveryThird;
+      case VERBS -> !isEveryThird || setup.ranks() < 3;
       case UCX_RDMA -> isEveryThird;
-      case SHM_WITHOUT_CROSS_PROCESS_COPY, SHM_AND_TCP -> variant.runsInThreads();
+      case TCP -> !setup.huge() || variant.method().getDeclaringClass() == HugeMessageCases.class;
+      case SHM_AND_TCP -> setup.ranks() >= 3 && variant.runsInThreads();
+      case SHM_WITHOUT_CROSS_PROCESS_COPY -> variant.runsInThreads();
       case DEBIAN_UCX_TCP, CONDA_UCX_SHM -> !setup.huge();
       case DEBIAN_UCX_SHM, CONDA_UCX_TCP -> false;
       default -> true;

@@ -70,10 +70,7 @@ final class UcxTransport implements Transport {
       throw new IOException("UCX cannot register buffers. Raise 'ulimit -l'");
     }
     try {
-      lifelines =
-          hasDevice || job.spansHosts()
-              ? Lifelines.open(job, settings, "ucx", this::onLifelineBroken)
-              : Lifelines.NONE;
+      lifelines = Lifelines.open(job, settings, "ucx", this::onLifelineBroken);
     } catch (IOException e) {
       release();
       throw e;
@@ -112,10 +109,9 @@ final class UcxTransport implements Transport {
     UcxLink link = new UcxLink(this, peer, other.worker(), medium);
     byPeer[peer] = link;
     links.add(link);
-    // UCX notices a death late over RDMA, and a cut never while its TCP has data in flight.
-    if (medium == Medium.RDMA || !other.host().equals(address.host())) {
-      lifelines.attach(peer);
-    }
+    // UCX notices a death late over RDMA, and over shared memory only once the process is reaped.
+    // It never notices a cut while its TCP has data in flight.
+    lifelines.attach(peer);
     return link;
   }
 
