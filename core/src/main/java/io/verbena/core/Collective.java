@@ -203,6 +203,7 @@ abstract class Collective extends Operation implements Operation.Owner {
     isSwept = false;
     if (log != null) {
       log.running++;
+      engine.inquiries.hasNew = true;
     }
     if (engine.isTroubled && doom() != null) {
       fault = doom();

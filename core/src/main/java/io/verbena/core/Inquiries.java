@@ -38,6 +38,9 @@ final class Inquiries {
   /** Nobody has asked: the call has failed at a board, where the others would not see that. */
   private static final int DOOMED = 32;
 
+  /** Whether a collective may be in flight that has not asked yet. If not, parks need no end. */
+  boolean hasNew;
+
   private final Engine engine;
   private final List<CallLog> due = new ArrayList<>();
 
@@ -54,7 +57,7 @@ final class Inquiries {
 
   /** Called by a thread that is about to park. Gives how long it may. */
   long sweep() {
-    if (engine.inFlight.isEmpty()) {
+    if (!hasNew) {
       return Waiting.FOREVER;
     }
     long now = System.nanoTime();
@@ -62,7 +65,7 @@ final class Inquiries {
       return SWEEP_NANOS;
     }
     lastSweep = now;
-    boolean hasNew = false;
+    hasNew = false;
     for (int id = 0; id < engine.inFlight.idLimit(); id++) {
       if (engine.inFlight.find(id) instanceof Collective call && call.log != null && !call.isSlow) {
         hasNew |= !call.isSwept;
