@@ -50,8 +50,8 @@ class SoftRoceIT {
     testTransport("verbs", List.of(), "Jacobi");
     testBackEnd("verbs", List.of(), "OnRealDevice");
     testTransport("ucx", WITH_UCX, "HashTable");
-    testBackEnd("ucx", WITH_UCX, "LinkScenarios");
     if (IS_THOROUGH) {
+      testBackEnd("ucx", WITH_UCX, "LinkScenarios");
       testBackEnd("ucx", WITH_UCX, "ProcessScenarios kill");
     }
     testFallback("with ulimit -l 64", withLockLimit(64), "ulimit -l is 64", "raise it");
@@ -91,10 +91,12 @@ class SoftRoceIT {
             result -> assertThat(result.lines()).endsWith(EXAMPLES.get(example)));
       }
     }
-    guest.test(
-        "large messages and windows with ulimit -l 8192 over " + transport,
-        concat(prefix, concat(withLockLimit(8192), job("-n 2" + forced, Bulk.class))),
-        result -> assertThat(result.lines()).containsExactly("intact", "intact"));
+    if (IS_THOROUGH || transport.equals("verbs")) {
+      guest.test(
+          "large messages and windows with ulimit -l 8192 over " + transport,
+          concat(prefix, concat(withLockLimit(8192), job("-n 2" + forced, Bulk.class))),
+          result -> assertThat(result.lines()).containsExactly("intact", "intact"));
+    }
     guest.test(
         "a peer is killed over " + transport,
         concat(prefix, Victim.job(folder, forced.strip() + FOR_EMULATION)),

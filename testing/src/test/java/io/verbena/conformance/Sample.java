@@ -33,7 +33,20 @@ final class Sample {
         .values()
         .stream()
         .flatMap(variants -> draw(configuration, variants).stream())
+        .filter(variant -> fitsTheTime(configuration, variant))
         .toList();
+  }
+
+  /** Configurations that add little to another share the cases out, or take few. */
+  private static boolean fitsTheTime(Configuration configuration, Variant variant) {
+    int hash = variant.method().getName().hashCode();
+    return switch (configuration) {
+      case SHM_AND_VERBS, SHM_VERBS_AND_TCP -> hash % 9 == 0;
+      case SHM_WITHOUT_CROSS_PROCESS_COPY, DEBIAN_UCX_TCP -> hash % 2 == 0;
+      case CONDA_UCX_SHM -> hash % 2 != 0;
+      case TCP -> variant.setup().ranks() <= 3 || !variant.runsInThreads();
+      default -> true;
+    };
   }
 
   /** What {@link Effort} divides loops by. A prime does not fall into step with them. */
