@@ -72,7 +72,7 @@ final class Dispatcher implements Inbox {
     }
     long payload = frame + Frames.FRAGMENT_PAYLOAD;
     int fragmentBytes = bytes - Frames.FRAGMENT_PAYLOAD;
-    long first = word(frame, 1);
+    long first = Frames.read(frame, 1);
     switch (Frames.kind(header)) {
       case Frames.EAGER_SYNCHRONOUS ->
           onWhole(peer.rank, header, (int) first, Frames.word(frame, 2), bytes - 2 * Long.BYTES);
@@ -85,7 +85,11 @@ final class Dispatcher implements Inbox {
       case Frames.REQUEST ->
           sendOf(header)
               .onRequest(
-                  (int) first, word(frame, 2), word(frame, 3), word(frame, 4), word(frame, 5));
+                  (int) first,
+                  Frames.read(frame, 2),
+                  Frames.read(frame, 3),
+                  Frames.read(frame, 4),
+                  Frames.read(frame, 5));
       case Frames.DATA -> receiveOf(header).onFragment(payload, fragmentBytes);
       case Frames.PLACED -> receiveOf(header).settle(first);
       case Frames.TAKEN -> sendOf(header).settle(first);
@@ -101,9 +105,9 @@ final class Dispatcher implements Inbox {
 
   private void onRareFrame(Peer peer, long header, long frame, int bytes) {
     switch (Frames.kind(header)) {
-      case Frames.WITHDRAW -> onWithdraw(peer, header, (int) word(frame, 1));
+      case Frames.WITHDRAW -> onWithdraw(peer, header, (int) Frames.read(frame, 1));
       case Frames.WITHDRAWN -> sendOf(header).completeCancelled();
-      case Frames.ECHO -> engine.echo.onFrame(peer, word(frame, 1));
+      case Frames.ECHO -> engine.echo.onFrame(peer, Frames.read(frame, 1));
       case Frames.NUDGE -> {}
       case Frames.LETTER -> Letter.onFrame(engine, peer, frame, bytes);
       case Frames.ASK -> engine.inquiries.onQuestion(peer, header, frame);
@@ -159,14 +163,14 @@ final class Dispatcher implements Inbox {
   }
 
   private void onOffer(Peer peer, long header, long frame) {
-    int sendId = (int) word(frame, 1);
-    long length = word(frame, 2);
-    long key = word(frame, 3);
-    long address = word(frame, 4);
+    int sendId = (int) Frames.read(frame, 1);
+    long length = Frames.read(frame, 2);
+    long key = Frames.read(frame, 3);
+    long address = Frames.read(frame, 4);
     Receive receive = matcherOf(header).match(peer.rank, Frames.tag(header));
     if (receive == null) {
       Arrival arrival = engine.unexpected.offer(peer.rank, header, sendId, length, key, address);
-      arrival.offeredLength = (int) word(frame, 5);
+      arrival.offeredLength = (int) Frames.read(frame, 5);
       keep(arrival);
     } else {
       receive.onOffer(peer, header, sendId, length, key, address);
@@ -195,9 +199,5 @@ final class Dispatcher implements Inbox {
 
   private Receive receiveOf(long header) {
     return (Receive) engine.inFlight.get(Frames.id(header));
-  }
-
-  private static long word(long frame, int index) {
-    return Memory.getLong(Frames.word(frame, index));
   }
 }

@@ -1,6 +1,5 @@
 package io.verbena.core;
 
-import io.verbena.spi.Memory;
 import io.verbena.spi.Setting;
 
 /**
@@ -22,9 +21,9 @@ final class FrameCheck {
       case Frames.EAGER_FIRST ->
           peer.filling == null
               && peer.assembling == null
-              && isWithin(word(frame, 1), fragment, LONGEST_EAGER);
+              && isWithin(Frames.read(frame, 1), fragment, LONGEST_EAGER);
       case Frames.EAGER_NEXT -> fragment <= restOfEagerMessage(peer);
-      case Frames.OFFER -> word(frame, 2) >= 0;
+      case Frames.OFFER -> Frames.read(frame, 2) >= 0;
       case Frames.REQUEST, Frames.TAKEN, Frames.WITHDRAWN ->
           inFlight.find(Frames.id(header)) instanceof Send send
               && send.partner() == peer
@@ -34,7 +33,7 @@ final class FrameCheck {
               && receive != peer.filling
               && receive.partner() == peer
               && (kind == Frames.PLACED
-                  ? isWithin(word(frame, 1), 0, receive.unsettled)
+                  ? isWithin(Frames.read(frame, 1), 0, receive.unsettled)
                   : fragment <= Math.min(receive.unsettled, receive.length() - receive.position));
       case WindowFrames.ANSWER ->
           inFlight.find(Frames.id(header)) instanceof Access access
@@ -75,23 +74,19 @@ final class FrameCheck {
     boolean isIdle = owed == 0 && send.fifo == null;
     return switch (kind) {
       case Frames.REQUEST -> {
-        long from = word(frame, 2);
-        long to = word(frame, 3);
+        long from = Frames.read(frame, 2);
+        long to = Frames.read(frame, 3);
         yield isIdle
             && isWithin(from, 0, send.bytes)
             && isWithin(to, from + 1, Math.min(send.bytes, from + send.unsettled));
       }
       case Frames.TAKEN ->
-          (isIdle || owed > 0) && isWithin(word(frame, 1), 0, send.unsettled - owed);
+          (isIdle || owed > 0) && isWithin(Frames.read(frame, 1), 0, send.unsettled - owed);
       default -> isIdle;
     };
   }
 
   private static boolean isWithin(long value, long least, long most) {
     return value >= least && value <= most;
-  }
-
-  private static long word(long frame, int index) {
-    return Memory.getLong(Frames.word(frame, index));
   }
 }

@@ -1,6 +1,7 @@
 package io.verbena.core;
 
 import io.verbena.spi.Link;
+import io.verbena.spi.Memory;
 
 /**
  * What ranks say to each other. A frame is a header and some 64-bit words, then any payload.
@@ -102,5 +103,10 @@ final class Frames {
   /** The address of a frame's word, counting the header as word 0. */
   static long word(long frame, int index) {
     return frame + (long) index * Long.BYTES;
+  }
+
+  /** The value of that word. */
+  static long read(long frame, int index) {
+    return Memory.getLong(word(frame, index));
   }
 }

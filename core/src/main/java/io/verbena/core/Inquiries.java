@@ -1,7 +1,6 @@
 package io.verbena.core;
 
 import io.verbena.ErrorKind;
-import io.verbena.spi.Memory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -112,8 +111,8 @@ final class Inquiries {
   }
 
   void onQuestion(Peer peer, long header, long frame) {
-    int replyContext = (char) word(frame, 1);
-    long flags = word(frame, 2) & (PERSISTENT | AUDIT);
+    int replyContext = (char) Frames.read(frame, 1);
+    long flags = Frames.read(frame, 2) & (PERSISTENT | AUDIT);
     CallLog log = logOf(header, flags);
     if (log == null) {
       return;
@@ -172,7 +171,7 @@ final class Inquiries {
   }
 
   void onAnswer(Peer peer, long header, long frame) {
-    long flags = word(frame, 3);
+    long flags = Frames.read(frame, 3);
     CallLog log = logOf(header, flags);
     if (log == null) {
       return;
@@ -181,11 +180,12 @@ final class Inquiries {
     CallNote.Signature theirs =
         (flags & KNOWN) == 0
             ? null
-            : new CallNote.Signature(word(frame, 1), word(frame, 2), Frames.fingerprint(header));
+            : new CallNote.Signature(
+                Frames.read(frame, 1), Frames.read(frame, 2), Frames.fingerprint(header));
     if ((flags & AUDIT) != 0) {
       log.isAuditing = false;
       // Further ahead, its message may be for a later call with the same tag.
-      if ((int) word(frame, 4) - number <= CallLog.CYCLE) {
+      if ((int) Frames.read(frame, 4) - number <= CallLog.CYCLE) {
         log.convict(peer.rank, number, theirs, (flags & FAILED) != 0);
       }
       return;
@@ -278,9 +278,5 @@ final class Inquiries {
       }
     }
     return age;
-  }
-
-  private static long word(long frame, int index) {
-    return Memory.getLong(Frames.word(frame, index));
   }
 }

@@ -2,7 +2,6 @@ package io.verbena.core;
 
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
-import io.verbena.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.agrona.collections.Int2ObjectHashMap;
@@ -93,7 +92,7 @@ final class Windows {
     } else if (window != null) {
       onControlFrame(window, peer, kind, frame);
     } else if (kind == WindowFrames.REVOKE) {
-      WindowFrames.answerEmpty(peer, (int) word(frame, 1));
+      WindowFrames.answerEmpty(peer, (int) Frames.read(frame, 1));
     } else {
       engine.breakDown(new Fault(ErrorKind.CLOSED, "rank " + peer.rank + " used a closed window"));
     }
@@ -101,19 +100,19 @@ final class Windows {
 
   private void onControlFrame(CoreWindow window, Peer peer, int kind, long frame) {
     WindowServer server = window.server;
-    int answerId = (int) word(frame, 1);
+    int answerId = (int) Frames.read(frame, 1);
     switch (kind) {
       case WindowFrames.PUT_MESSAGE, WindowFrames.GET_MESSAGE ->
           server.serveMessage(
-              peer, kind == WindowFrames.PUT_MESSAGE, word(frame, 1), word(frame, 2));
+              peer, kind == WindowFrames.PUT_MESSAGE, Frames.read(frame, 1), Frames.read(frame, 2));
       case WindowFrames.ADD_TO_LOCK ->
-          server.addToLock(peer, answerId, word(frame, 2), word(frame, 3));
-      case WindowFrames.LOOK_UP -> server.lookUp(peer, answerId, word(frame, 2));
-      case WindowFrames.REVOKE -> server.revoke(peer, answerId, word(frame, 2));
+          server.addToLock(peer, answerId, Frames.read(frame, 2), Frames.read(frame, 3));
+      case WindowFrames.LOOK_UP -> server.lookUp(peer, answerId, Frames.read(frame, 2));
+      case WindowFrames.REVOKE -> server.revoke(peer, answerId, Frames.read(frame, 2));
       case WindowFrames.POSTED -> window.epochs.onPosted(peer);
       case WindowFrames.COMPLETED -> window.epochs.onCompleted(peer);
       case WindowFrames.ASK_IF_AHEAD ->
-          window.epochs.locks.onAsked(peer, answerId, word(frame, 2), word(frame, 3));
+          window.epochs.locks.onAsked(peer, answerId, Frames.read(frame, 2), Frames.read(frame, 3));
       case WindowFrames.ASK_FOR_PROCESSORS -> window.atomics.onAsked(peer, answerId);
       case WindowFrames.STOP_DEVICE -> window.atomics.onStop(peer, answerId);
       default ->
@@ -122,9 +121,5 @@ final class Windows {
                   ErrorKind.PEER_LOST,
                   "rank " + peer.rank + " sent a frame of unknown kind " + kind));
     }
-  }
-
-  private static long word(long frame, int index) {
-    return Memory.getLong(Frames.word(frame, index));
   }
 }
