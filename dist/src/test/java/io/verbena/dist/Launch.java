@@ -30,7 +30,8 @@ final class Launch implements AutoCloseable {
     /** The output of a run that must have succeeded without a word on standard error. */
     List<String> lines() {
       assertThat(error).isEmpty();
-      assertThat(exitCode).isZero();
+      // A JVM that crashes says so on standard output.
+      assertThat(exitCode).as("%s", out).isZero();
       return out.lines().toList();
     }
 

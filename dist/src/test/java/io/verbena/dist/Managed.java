@@ -24,7 +24,7 @@ final class Managed {
       case "table" -> useTheTable();
       case "work" -> work(Mpi.init());
       case "parent" -> startAChild(Mpi.init());
-      case "death" -> outliveRankOne(Mpi.init());
+      case "killed", "halted" -> outliveRankOne(Mpi.init(), arguments[0]);
       default -> end(Mpi.init(), arguments[0]);
     }
   }
@@ -90,12 +90,15 @@ final class Managed {
   }
 
   /** Rank 1 dies before it has sent anything, while rank 0 receives from it and rank 2 finishes. */
-  private static void outliveRankOne(Job job) throws Exception {
+  private static void outliveRankOne(Job job, String how) throws Exception {
     int rank = job.world().rank();
     try {
       switch (rank) {
         case 0 -> job.world().receive(Span.of(new int[1]), 1, 0);
         case 1 -> {
+          if (how.equals("halted")) {
+            Runtime.getRuntime().halt(1);
+          }
           new ProcessBuilder("sh", "-c", "kill -KILL " + ProcessHandle.current().pid()).start();
           Rank.sleepForEver();
         }

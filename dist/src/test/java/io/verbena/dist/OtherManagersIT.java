@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plain {@code java} under a real Slurm and MPICH's Hydra, on hosts in network namespaces. */
 @Tag("slow")
@@ -100,12 +99,17 @@ class OtherManagersIT {
     assertThat(SECRETS.add(lines.getFirst())).as("the secret is new").isTrue();
   }
 
+  /** Whatever it is told, Hydra kills all once it has reaped a rank that a signal has ended. */
   @ParameterizedTest
-  @ValueSource(strings = {SRUN, SRUN + " -N 2 -m cyclic", HYDRA + " -disable-auto-cleanup"})
-  void thePeersOfADeadRankGetAnException(String manager) throws Exception {
-    Result result = under(manager, "death");
-    assertThat(folder.resolve("knows0")).as(result.error()).hasContent("PEER_LOST");
-    assertThat(folder.resolve("knows2")).as(result.error()).hasContent("PEER_LOST");
+  @CsvSource({
+    SRUN + ", killed",
+    SRUN + " -N 2 -m cyclic, killed",
+    HYDRA + " -disable-auto-cleanup, halted"
+  })
+  void thePeersOfADeadRankGetAnException(String manager, String how) throws Exception {
+    Result result = under(manager, how);
+    assertThat(folder.resolve("knows0")).as("%s", result).hasContent("PEER_LOST");
+    assertThat(folder.resolve("knows2")).as("%s", result).hasContent("PEER_LOST");
     assertThat(result.exitCode()).isNotZero();
   }
 

@@ -137,7 +137,7 @@ final class UcxTransport implements Transport {
     hasBrokenLifeline = false;
     for (Lifelines.Break broken; (broken = lifelines.nextBreak()) != null; ) {
       UcxLink link = byPeer[broken.peer()];
-      if (link != null && (broken.wasConnected() || link.medium == Medium.TCP)) {
+      if (link != null && (broken.wasConnected() || link.medium != Medium.RDMA)) {
         link.endpoint.fail(broken.cause());
       }
     }
