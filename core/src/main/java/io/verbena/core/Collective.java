@@ -45,10 +45,9 @@ abstract class Collective extends Operation implements Operation.Owner {
   /** Whether {@link Inquiries} has seen it in flight. */
   boolean isSwept;
 
-  /** Whether it asks each rank that it has to wait for. */
-  boolean isSlow;
+  /** Set once it has waited so long that it asks each rank that it has to wait for. */
+  @Nullable Inquiry inquiry;
 
-  private @Nullable BitSet asked;
   private int hash;
   private @Nullable Fault objection;
   private @Nullable Party party;
@@ -205,11 +204,8 @@ abstract class Collective extends Operation implements Operation.Owner {
       log.running++;
       engine.inquiries.hasNew = true;
     }
-    if (engine.isTroubled && doom() != null) {
-      fault = doom();
-    } else if (objection != null) {
-      fault = objection;
-    }
+    Fault doom = engine.isTroubled ? doom() : null;
+    fault = doom != null ? doom : objection;
     advance();
   }
 
@@ -230,8 +226,8 @@ abstract class Collective extends Operation implements Operation.Owner {
   final void advance() {
     try {
       if (fault == null && !runSteps() && fault == null) {
-        if (isSlow) {
-          inquire();
+        if (inquiry != null) {
+          inquiry.askAwaited();
         }
         return;
       }
@@ -248,48 +244,13 @@ abstract class Collective extends Operation implements Operation.Owner {
     }
   }
 
-  /** Asks the ranks that it waits for, and has not asked yet, what they have called. */
-  final void inquire() {
-    isSlow = true;
-    for (int index = 0; index < sendsUsed; index++) {
-      if (sends.get(index).isPending()) {
-        ask(party().roster().rankOf(sends.get(index).destination()));
-      }
-    }
-    for (int index = 0; index < receivesUsed; index++) {
-      if (receives.get(index).isPending()) {
-        ask(stepOf(receives.get(index)).peer());
-      }
-    }
-    ask(absentee());
+  /** The sends since the last wait, of which some may be done. */
+  final List<Send> sendsInUse() {
+    return sends.subList(0, sendsUsed);
   }
 
-  private void ask(int member) {
-    asked = asked != null ? asked : new BitSet();
-    if (member >= 0 && log != null && fault == null && !asked.get(member)) {
-      asked.set(member);
-      engine.inquiries.ask(this, log, member);
-    }
-  }
-
-  /** Whether it waits for something that the rank would have sent, or shown, by its own end. */
-  final boolean awaitsWordFrom(int member) {
-    for (int index = 0; index < receivesUsed; index++) {
-      Receive receive = receives.get(index);
-      if (receive.isPosted()
-          && stepOf(receive).peer() == member
-          && party().roster().peer(member).assembling == null) {
-        return true;
-      }
-    }
-    return absentee() == member;
-  }
-
-  final boolean dependsOn(int member) {
-    int peer = party().roster().jobRank(member);
-    return awaitsWordFrom(member)
-        || sends.subList(0, sendsUsed).stream()
-            .anyMatch(send -> send.isPending() && send.destination() == peer);
+  final List<Receive> receivesInUse() {
+    return receives.subList(0, receivesUsed);
   }
 
   /** Tells whether the last one is done. */
@@ -373,7 +334,7 @@ abstract class Collective extends Operation implements Operation.Owner {
     return receiving == 0 && fault == null;
   }
 
-  private Step stepOf(Receive receive) {
+  final Step stepOf(Receive receive) {
     return plan().steps().get(receive.named);
   }
 
@@ -487,10 +448,7 @@ abstract class Collective extends Operation implements Operation.Owner {
     if (log != null) {
       log.running--;
     }
-    if (isSlow) {
-      isSlow = false;
-      asked = null;
-    }
+    inquiry = null;
     if (fifo != null) {
       fifo.remove(this);
     }

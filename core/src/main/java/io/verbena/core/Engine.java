@@ -132,11 +132,12 @@ final class Engine {
   }
 
   private Peer connect(int peerRank) {
+    boolean isLost = peerRank != rank && losses.isLost(peerRank);
     Route route = null;
     Link link;
     try {
       Circle circle = peerRank < size ? null : circles.of(peerRank);
-      if (peerRank != rank && losses.isLost(peerRank)) {
+      if (isLost) {
         link = sink;
       } else if (circle != null) {
         route = circle.routeTo(peerRank);
@@ -154,7 +155,7 @@ final class Engine {
       link = Sink.NEVER_READY;
     }
     Peer peer = new Peer(this, peerRank, route, link, chosenEagerLimit);
-    if (peerRank != rank && losses.isLost(peerRank)) {
+    if (isLost) {
       peer.cutOff(sink);
     }
     peers[peerRank] = peer;
@@ -176,8 +177,7 @@ final class Engine {
     for (int number = first; number < first + count; number++) {
       Peer peer = peers[number];
       if (peer != null) {
-        peer.link = sink;
-        peer.route = null;
+        peer.sever(sink);
         peers[number] = null;
       }
     }

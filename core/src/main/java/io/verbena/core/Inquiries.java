@@ -66,10 +66,13 @@ final class Inquiries {
     lastSweep = now;
     hasNew = false;
     for (int id = 0; id < engine.inFlight.idLimit(); id++) {
-      if (engine.inFlight.find(id) instanceof Collective call && call.log != null && !call.isSlow) {
+      if (engine.inFlight.find(id) instanceof Collective call
+          && call.log != null
+          && call.inquiry == null) {
         hasNew |= !call.isSwept;
         if (call.isSwept) {
-          call.inquire();
+          call.inquiry = new Inquiry(call, call.log);
+          call.inquiry.askAwaited();
         }
         call.isSwept = true;
       }
@@ -84,8 +87,8 @@ final class Inquiries {
     }
   }
 
-  void ask(Collective call, CallLog log, int member) {
-    ask(log, call.party().roster(), member, call.number, 0);
+  static void ask(CallLog log, Roster roster, int member, int number) {
+    ask(log, roster, member, number, 0);
   }
 
   /** Asks about a message that no call has taken, and tells whether it could. */
@@ -203,7 +206,7 @@ final class Inquiries {
       return;
     }
     Fault verdict = theirs == null ? null : CallNote.difference(who, theirs, call.signature());
-    if (verdict == null && call.awaitsWordFrom(member)) {
+    if (verdict == null && Inquiry.awaitsWord(call, member)) {
       verdict =
           (flags & FAILED) != 0
               ? new Fault(ErrorKind.MISMATCH, "it has failed on " + who)
@@ -213,7 +216,7 @@ final class Inquiries {
                       who + " has made another call in its place, or one with other counts")
                   : null;
     }
-    if (verdict != null && call.dependsOn(member)) {
+    if (verdict != null && Inquiry.dependsOn(call, member)) {
       if (call.absentee() >= 0) {
         warnAll(call);
       }

@@ -94,8 +94,18 @@ final class Peer extends Node {
   /** No send is eager from now on, so each stays pending until it is reviewed. */
   void cutOff(Link sink) {
     isLost = true;
-    link = sink;
     setThrottled(true);
+    hangUp(sink);
+  }
+
+  /** Its transport is closing. */
+  void sever(Link sink) {
+    route = null;
+    hangUp(sink);
+  }
+
+  private void hangUp(Link sink) {
+    link = sink;
     filling = null;
     if (assembling != null) {
       engine.unexpected.release(assembling);
