@@ -36,6 +36,7 @@
     <module>bench</module>
     <module>bench/openmpi</module>
     <module>bench/mpj</module>
+    <module>bench/parts</module>
     <module>examples</module>
     <module>testing</module>
     <module>dist</module>

@@ -10,11 +10,6 @@
   <artifactId>verbena-verbs-backend</artifactId>
   <description>The transport over libibverbs</description>
 
-  <properties>
-    <jmh.version>1.37</jmh.version>
-    <errorprone.options>-XepExcludedPaths:.*/generated-test-sources/.*</errorprone.options>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
@@ -43,61 +38,24 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- The in-memory device, for bench/parts, which needs a jar even when tests are skipped. -->
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
+        <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
-            <id>default-testCompile</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
             <configuration>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>org.openjdk.jmh</groupId>
-                  <artifactId>jmh-generator-annprocess</artifactId>
-                  <version>${jmh.version}</version>
-                </path>
-              </annotationProcessorPaths>
+              <skip>false</skip>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Times the library's own share of a small message. -->
-    <profile>
-      <id>jmh</id>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>java</executable>
-                  <classpathScope>test</classpathScope>
-                  <commandlineArgs>--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -classpath %classpath org.openjdk.jmh.Main -foe true</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

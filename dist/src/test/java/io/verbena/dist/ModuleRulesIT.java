@@ -61,6 +61,7 @@ class ModuleRulesIT {
           entry("bench", Set.of("api", "mpiio", "picocli")),
           entry("bench/openmpi", Set.of("api", "mpiio", "bench", "compat/openmpi")),
           entry("bench/mpj", Set.of("api", "bench", "compat/mpj")),
+          entry("bench/parts", Set.of()),
           entry("examples", Set.of("api", "mpiio")),
           entry("testing", Set.of("api")),
           entry("dist", Set.of("api", "mpiio")));
