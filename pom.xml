@@ -30,6 +30,7 @@
     <module>stalls</module>
     <module>core</module>
     <module>mpiio</module>
+    <module>pages</module>
     <module>launcher</module>
     <module>compat/openmpi</module>
     <module>compat/mpj</module>

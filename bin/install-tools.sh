@@ -53,6 +53,10 @@ install_shellcheck() {
   command -v shellcheck >/dev/null || install_packages shellcheck
 }
 
+install_chromium() {
+  command -v chromium >/dev/null || install_packages chromium fonts-dejavu-core
+}
+
 install_guest() {
   install_packages qemu-system-x86 busybox-static cpio kmod iproute2 libibverbs1 ibverbs-providers ||
     return

@@ -55,6 +55,7 @@ class ModuleRulesIT {
           entry(
               "core", Set.of("api", "spi", "collectives", "objects", "memreg", "stalls", "agrona")),
           entry("mpiio", Set.of("api")),
+          entry("pages", Set.of("encoder")),
           entry("launcher", Set.of("spi", "linux", "stalls", "picocli")),
           entry("compat/openmpi", Set.of("api", "mpiio")),
           entry("compat/mpj", Set.of("api")),
@@ -67,15 +68,12 @@ class ModuleRulesIT {
           entry("dist", Set.of("api", "mpiio")));
 
   private static final Map<String, String> LIBRARIES =
-      Map.of(
-          "org.agrona.",
-          "agrona",
-          "picocli.",
-          "picocli",
-          "org.jspecify.",
-          "jspecify",
-          "org.openucx.",
-          "jucx");
+      Map.ofEntries(
+          entry("org.agrona.", "agrona"),
+          entry("picocli.", "picocli"),
+          entry("org.jspecify.", "jspecify"),
+          entry("org.openucx.", "jucx"),
+          entry("org.owasp.encoder.", "encoder"));
 
   /** The types whose values cannot change, though their fields do not show it. */
   private static final List<Class<?>> IMMUTABLE =
