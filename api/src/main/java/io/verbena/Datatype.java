@@ -255,9 +255,10 @@ public final class Datatype {
   }
 
   /**
-   * Eight bits that stand for the sequence of elements in so many packed bytes of repeated items.
-   * If all are of one kind it is that element's {@linkplain Element#mask() mask}, and otherwise a
-   * hash with at least two bits set. Equal sequences give equal fingerprints.
+   * Stands for the sequence of elements in so many packed bytes of repeated items. If all are of
+   * one kind it is that element's {@linkplain Element#mask() mask}. Otherwise it is a hash of 30
+   * bits, with the highest set and at least two of the lowest eight. Equal sequences give equal
+   * fingerprints.
    */
   public int fingerprint(long bytes) {
     return Integer.bitCount(elementMask) <= 1 ? elementMask : mixedFingerprint(bytes);
@@ -270,8 +271,8 @@ public final class Datatype {
     if (hash == first.hashOf(bytes)) {
       return first.element().mask();
     }
-    int folded = (int) ((Long.rotateLeft(hash, 32) * 0xbf58476d1ce4e5b9L) >>> 56);
-    return Integer.bitCount(folded) > 1 ? folded : ~folded & 0xff;
+    int folded = (int) ((Long.rotateLeft(hash, 32) * 0xbf58476d1ce4e5b9L) >>> 34) | 1 << 29;
+    return Integer.bitCount(folded & 0xff) > 1 ? folded : folded ^ 0xff;
   }
 
   /**

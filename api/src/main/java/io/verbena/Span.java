@@ -40,7 +40,7 @@ public final class Span {
   private final @Nullable Shape shape;
 
   private final MemorySegment.@Nullable Scope closeableScope;
-  private final byte fingerprint;
+  private final int fingerprint;
   private final boolean isNative;
   private final boolean readOnly;
   private final boolean writableTarget;
@@ -54,7 +54,7 @@ public final class Span {
     bytes = count * element.size();
     shape = null;
     closeableScope = null;
-    fingerprint = (byte) element.elementMask();
+    fingerprint = element.elementMask();
     isNative = false;
     readOnly = false;
     writableTarget = true;
@@ -67,7 +67,7 @@ public final class Span {
     this.count = count;
     this.shape = shape;
     bytes = count * datatype.size();
-    fingerprint = (byte) datatype.fingerprint(bytes);
+    fingerprint = datatype.fingerprint(bytes);
     if (storage instanceof MemorySegment segment) {
       isNative = segment.isNative();
       readOnly = segment.isReadOnly();
@@ -311,7 +311,7 @@ public final class Span {
 
   /** The {@linkplain Datatype#fingerprint fingerprint} of all its data. */
   public int fingerprint() {
-    return fingerprint & 0xff;
+    return fingerprint;
   }
 
   public boolean isReadOnly() {

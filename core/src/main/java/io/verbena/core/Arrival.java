@@ -23,6 +23,7 @@ final class Arrival {
 
   int source;
   long header;
+  int fingerprint;
   long length;
 
   /** The send that waits to hear of the match, or {@link #NO_SEND}. */
@@ -42,7 +43,7 @@ final class Arrival {
   }
 
   int arrayLength() {
-    if (Frames.fingerprint(header) != Checks.OBJECT || length == 0) {
+    if (fingerprint != Checks.OBJECT || length == 0) {
       return (int) Status.UNDEFINED;
     }
     return payload == null ? offeredLength : arrayLengthAt(address, length);

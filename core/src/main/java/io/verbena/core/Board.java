@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Each rank has two cells and uses them in turn: once all are at a meeting, all are done with the
  * one before. It stores the first word last, with release order. Two ranks share one line, so that
  * a meeting costs a single transfer. A note says what its rank was called with, and is read only to
- * explain a mismatch.
+ * explain a mismatch, or to compare mixed elements.
  *
  * <p>Collectives use the board one after another, in the order in which all ranks have started
  * them. As a node it stands among the boards that have one waiting.
@@ -201,11 +201,11 @@ final class Board extends Node implements Operation.Owner {
     return notes + (long) owner * LINE_PAIR + (long) (meeting & 1) * NOTE_BYTES;
   }
 
-  void arrive(int mark, long call, long bytes, int number) {
+  void arrive(int mark, long call, long bytes, int fingerprint, int number) {
     long note = noteOf(rank);
     Memory.putLong(note, call);
     Memory.putLong(note + Long.BYTES, bytes);
-    Memory.putLong(note + 2 * Long.BYTES, number);
+    Memory.putLong(note + 2 * Long.BYTES, (long) fingerprint << 32 | number & 0xffffffffL);
     Memory.putLongRelease(
         cellOf(rank), (long) meeting << Integer.SIZE | Integer.toUnsignedLong(mark));
   }

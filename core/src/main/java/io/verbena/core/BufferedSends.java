@@ -19,7 +19,8 @@ final class BufferedSends implements Operation.Owner, Condition {
   }
 
   /** Starts sending a copy, or throws in the caller's name. */
-  void send(Span data, int destination, long envelope, Send caller) {
+  void send(Span data, Send caller) {
+    int destination = caller.destination();
     if (engine.losses.isLost(destination)) {
       throw caller.explain(caller.faultOfLost(destination));
     }
@@ -34,8 +35,7 @@ final class BufferedSends implements Operation.Owner, Condition {
       send = new Send(engine);
       send.owner = this;
     }
-    send.communicator = caller.communicator;
-    send.aim(destination, envelope).over(data);
+    send.aimLike(caller).over(data);
     send.copyData();
     send.forget();
     heldBytes += data.bytes();

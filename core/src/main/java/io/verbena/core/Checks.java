@@ -76,16 +76,18 @@ final class Checks {
     if (alike && fits) {
       return null;
     }
-    String holds =
-        buffer != null && Integer.bitCount(expected) > 1
-            ? buffer.toString()
-            : amount(expected, room);
+    String holds = buffer != null && isMixed(expected) ? buffer.toString() : amount(expected, room);
     if (sent == expected && Integer.bitCount(sent) == 1) {
       holds = holds.substring(0, holds.indexOf(' '));
     }
     return new Fault(
         alike ? ErrorKind.TRUNCATE : ErrorKind.TYPE,
         "the message has " + amount(sent, sentBytes) + ", but the buffer holds " + holds);
+  }
+
+  /** Whether a fingerprint is too long for a header: see {@link Frames}. */
+  static boolean isMixed(int fingerprint) {
+    return fingerprint > 0xff;
   }
 
   static boolean isUntyped(int one, int other) {

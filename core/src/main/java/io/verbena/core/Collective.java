@@ -130,7 +130,7 @@ abstract class Collective extends Operation implements Operation.Owner {
   final void sign(long call, long bytes, int elements) {
     note = call;
     agreedBytes = bytes;
-    fingerprint = elements & 0xff;
+    fingerprint = elements < 0 ? Checks.UNTYPED : elements;
     hash = CallNote.hash(call, bytes, CallLog.HASH_MODULUS);
   }
 
@@ -352,7 +352,8 @@ abstract class Collective extends Operation implements Operation.Owner {
   }
 
   private void aim(Send send, int peer, int fingerprint) {
-    send.aim(party().roster().jobRank(peer), envelopeTo(peer, fingerprint));
+    Roster roster = party().roster();
+    send.aim(roster.jobRank(peer), roster.contexts[peer] + 1, tag, fingerprint);
   }
 
   private void receive(Step step) {

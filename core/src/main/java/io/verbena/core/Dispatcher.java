@@ -20,7 +20,8 @@ final class Dispatcher implements Inbox {
     engine.moves++;
     long header = Memory.getLong(frame);
     if (Frames.kind(header) == Frames.EAGER && bytes >= Frames.HEADER) {
-      onWhole(source, header, Arrival.NO_SEND, frame + Frames.HEADER, bytes - Frames.HEADER);
+      int type = Frames.fingerprint(header);
+      onWhole(source, header, type, Arrival.NO_SEND, frame + Frames.HEADER, bytes - Frames.HEADER);
     } else {
       onOtherFrame(engine.peer(source), header, frame, bytes);
     }
@@ -31,20 +32,20 @@ final class Dispatcher implements Inbox {
     engine.losses.onLinkBroken(peer, cause);
   }
 
-  private void onWhole(int source, long header, int sendId, long payload, long length) {
+  private void onWhole(int source, long header, int type, int sendId, long payload, long length) {
     Receive receive = matcherOf(header).match(source, Frames.tag(header));
     if (receive == null) {
-      keepWhole(source, header, sendId, payload, length);
+      keepWhole(source, header, type, sendId, payload, length);
       return;
     }
     if (sendId != Arrival.NO_SEND) {
       engine.peer(source).tell(Frames.header(Frames.TAKEN, sendId), length);
     }
-    receive.onWhole(source, header, payload, length);
+    receive.onWhole(source, header, type, payload, length);
   }
 
-  private void keepWhole(int source, long header, int sendId, long payload, long length) {
-    Arrival arrival = engine.unexpected.withRoom(source, header, sendId, length);
+  private void keepWhole(int source, long header, int type, int sendId, long payload, long length) {
+    Arrival arrival = engine.unexpected.withRoom(source, header, type, sendId, length);
     Memory.copy(payload, arrival.address, length);
     keep(arrival);
   }
@@ -74,8 +75,7 @@ final class Dispatcher implements Inbox {
     int fragmentBytes = bytes - Frames.FRAGMENT_PAYLOAD;
     long first = Frames.read(frame, 1);
     switch (Frames.kind(header)) {
-      case Frames.EAGER_SYNCHRONOUS ->
-          onWhole(peer.rank, header, (int) first, Frames.word(frame, 2), bytes - 2 * Long.BYTES);
+      case Frames.EAGER_NAMED -> onNamed(peer, header, frame, bytes);
       case Frames.EAGER_FIRST -> {
         onFirstFragment(peer, header, first);
         onEagerFragment(peer, payload, fragmentBytes);
@@ -124,12 +124,21 @@ final class Dispatcher implements Inbox {
         "it sent a malformed frame of kind " + Frames.kind(header) + " and " + bytes + " bytes");
   }
 
-  private void onFirstFragment(Peer peer, long header, long length) {
+  private void onNamed(Peer peer, long header, long frame, int bytes) {
+    long opening = Frames.read(frame, 1);
+    int type = Frames.fingerprint(header, opening);
+    onWhole(peer.rank, header, type, (int) opening, Frames.word(frame, 2), bytes - 2 * Long.BYTES);
+  }
+
+  private void onFirstFragment(Peer peer, long header, long opening) {
+    int type = Frames.fingerprint(header, opening);
+    int length = (int) opening;
     peer.assembled = 0;
     Receive receive = matcherOf(header).match(peer.rank, Frames.tag(header));
     if (receive == null) {
-      peer.assembling = engine.unexpected.withRoom(peer.rank, header, Arrival.NO_SEND, length);
-    } else if (receive.accept(peer.rank, header, length)) {
+      peer.assembling =
+          engine.unexpected.withRoom(peer.rank, header, type, Arrival.NO_SEND, length);
+    } else if (receive.accept(peer.rank, header, type, length)) {
       receive.expectFragments(0);
       peer.filling = receive;
     }
@@ -163,17 +172,21 @@ final class Dispatcher implements Inbox {
   }
 
   private void onOffer(Peer peer, long header, long frame) {
-    int sendId = (int) Frames.read(frame, 1);
+    long opening = Frames.read(frame, 1);
+    int type = Frames.fingerprint(header, opening);
+    int sendId = (int) opening;
     long length = Frames.read(frame, 2);
     long key = Frames.read(frame, 3);
     long address = Frames.read(frame, 4);
     Receive receive = matcherOf(header).match(peer.rank, Frames.tag(header));
     if (receive == null) {
-      Arrival arrival = engine.unexpected.offer(peer.rank, header, sendId, length, key, address);
+      Arrival arrival = engine.unexpected.offer(peer.rank, header, type, sendId, length);
+      arrival.key = key;
+      arrival.address = address;
       arrival.offeredLength = (int) Frames.read(frame, 5);
       keep(arrival);
     } else {
-      receive.onOffer(peer, header, sendId, length, key, address);
+      receive.onOffer(peer, header, type, sendId, length, key, address);
     }
   }
 

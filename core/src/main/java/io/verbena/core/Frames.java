@@ -8,14 +8,18 @@ import io.verbena.spi.Memory;
  *
  * <pre>
  * header: | tag, or a transfer's id (32) | context (16) | type fingerprint (8) | kind (8) |
+ * word 1: | rest of the fingerprint (32) | send id, or length (32) |
  * </pre>
+ *
+ * Word 1 is so in each frame that opens a message, but for {@link #EAGER}. That has none, so it
+ * never carries mixed elements, whose fingerprint is longer.
  */
 final class Frames {
   /** A whole message: payload. */
   static final int EAGER = 0;
 
-  /** A whole message whose sender waits for {@link #TAKEN}: send id, payload. */
-  static final int EAGER_SYNCHRONOUS = 1;
+  /** A whole message: the id of a send that waits for {@link #TAKEN} or of none, payload. */
+  static final int EAGER_NAMED = 1;
 
   /** The start of a message: length, payload. Its rest comes before the peer's next message. */
   static final int EAGER_FIRST = 2;
@@ -73,7 +77,12 @@ final class Frames {
 
   /** The header of a message, as {@link #EAGER}. Or it with another kind to change that. */
   static long envelope(int context, int tag, int fingerprint) {
-    return (long) tag << 32 | (long) context << 16 | (long) fingerprint << 8;
+    return (long) tag << 32 | (long) context << 16 | (fingerprint & 0xffL) << 8;
+  }
+
+  /** Word 1 of a frame that opens a message. */
+  static long opening(int fingerprint, int idOrLength) {
+    return (long) (fingerprint >>> 8) << 32 | Integer.toUnsignedLong(idOrLength);
   }
 
   static long header(int kind, int id) {
@@ -86,6 +95,10 @@ final class Frames {
 
   static int fingerprint(long header) {
     return (int) header >>> 8 & 0xff;
+  }
+
+  static int fingerprint(long header, long opening) {
+    return (int) (opening >>> 32) << 8 | fingerprint(header);
   }
 
   static int context(long header) {

@@ -121,7 +121,7 @@ final class Leftovers {
       if (on != null
           && oldest != null
           && on.context.calls.running == 0
-          && !Collective.isNotice(Frames.fingerprint(oldest.header), oldest.length)) {
+          && !Collective.isNotice(oldest.fingerprint, oldest.length)) {
         tally.add(on, () -> "data of a collective" + on(on) + " that it has not called");
       }
     }
@@ -145,7 +145,7 @@ final class Leftovers {
     return "message(%s) of %s%s"
         .formatted(
             Checks.pattern(on.partners.rankOf(message.source), message.tag()),
-            Checks.amount(Frames.fingerprint(message.header), message.length),
+            Checks.amount(message.fingerprint, message.length),
             on(on));
   }
 

@@ -161,8 +161,7 @@ final class Matcher {
   /** Whether one of a rank's messages with that tag says that its collective has failed. */
   boolean hasNotice(int source, int tag) {
     Arrival.Entry entry = waiting.first(key(source, tag));
-    while (entry != null
-        && !Collective.isNotice(Frames.fingerprint(entry.arrival.header), entry.arrival.length)) {
+    while (entry != null && !Collective.isNotice(entry.arrival.fingerprint, entry.arrival.length)) {
       entry = waiting.after(entry);
     }
     return entry != null;

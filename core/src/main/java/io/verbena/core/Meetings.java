@@ -46,6 +46,7 @@ final class Meetings extends Node {
   private long call;
   private long bytes;
   private int number;
+  private int fingerprint;
   private int signature;
 
   /** How many ranks were seen at the meeting; negative if this rank is not at one. */
@@ -86,7 +87,8 @@ final class Meetings extends Node {
     call = made.note;
     number = made.number;
     bytes = made.agreedBytes;
-    signature = signature(call, bytes, made.fingerprint, made.number);
+    fingerprint = made.fingerprint;
+    signature = signature(call, bytes, fingerprint, number);
     flags = 0;
     odd = -1;
     isLeaving = false;
@@ -150,7 +152,7 @@ final class Meetings extends Node {
   }
 
   private void arrive(int ownFlags) {
-    board.arrive(signature | ownFlags, call, bytes, number);
+    board.arrive(signature | ownFlags, call, bytes, fingerprint, number);
     seen = 0;
     flags = 0;
   }
@@ -175,9 +177,8 @@ final class Meetings extends Node {
         return false;
       }
       flags |= (int) mark;
-      if ((((int) mark ^ signature) & ~(INLINE | ALONE | LENT)) != 0
-          && odd < 0
-          && isAtOdds((int) mark)) {
+      boolean isAlike = (((int) mark ^ signature) & ~(INLINE | ALONE | LENT)) == 0;
+      if ((!isAlike || Checks.isMixed(fingerprint)) && odd < 0 && isAtOdds((int) mark)) {
         odd = seen;
       }
     }
@@ -194,8 +195,9 @@ final class Meetings extends Node {
     return seen < 0 || allAreThere() || seen == board.size ? -1 : seen;
   }
 
-  private static int fingerprintOf(int mark) {
-    return mark >>> FINGERPRINT_SHIFT & 0xff;
+  /** All of it, of which the mark holds only the end. */
+  private int fingerprintOf(int rank) {
+    return (int) (Memory.getLong(board.noteOf(rank) + 2 * Long.BYTES) >>> Integer.SIZE);
   }
 
   /** Any two ranks that differ are seen to by all, so that all fail at the same meeting. */
@@ -203,10 +205,10 @@ final class Meetings extends Node {
     if ((mark & FAILED) != 0 || (mark ^ signature) >>> CALL_SHIFT != 0) {
       return true;
     }
-    int theirs = fingerprintOf(mark);
-    int known = fingerprintOf(signature);
+    int theirs = fingerprintOf(seen);
+    int known = fingerprint;
     for (int earlier = 0; known == Checks.UNTYPED && earlier < seen; earlier++) {
-      known = fingerprintOf((int) board.markOf(earlier));
+      known = fingerprintOf(earlier);
     }
     return theirs != known && !Checks.isUntyped(theirs, known);
   }
@@ -279,8 +281,8 @@ final class Meetings extends Node {
     long note = board.noteOf(odd);
     CallNote.Signature theirs =
         new CallNote.Signature(
-            Memory.getLong(note), Memory.getLong(note + Long.BYTES), fingerprintOf(mark));
-    CallNote.Signature own = new CallNote.Signature(call, bytes, fingerprintOf(signature));
+            Memory.getLong(note), Memory.getLong(note + Long.BYTES), fingerprintOf(odd));
+    CallNote.Signature own = new CallNote.Signature(call, bytes, fingerprint);
     Fault difference = CallNote.difference("rank " + odd, theirs, own);
     if (difference != null) {
       return difference;

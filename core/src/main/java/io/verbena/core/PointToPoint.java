@@ -89,6 +89,7 @@ abstract class PointToPoint implements Communicator {
   boolean trySend(Span data, int destination, int tag, SendMode mode, boolean nonblocking) {
     if ((mode != SendMode.STANDARD && mode != SendMode.READY)
         || tag < 0
+        || Checks.isMixed(data.fingerprint())
         || !Checks.isRank(destination, reachable)
         || engine.downBecause != null
         || engine.lifetimes.objectionTo(data) != null) {

@@ -54,7 +54,7 @@ final class Probe extends Operation {
     Arrival arrival = matcher.find(on.partners.jobRank(source), tag);
     if (arrival != null) {
       found.set(on.partners.rankOf(arrival.source), arrival.tag(), arrival.length, false);
-      fingerprint = Frames.fingerprint(arrival.header);
+      fingerprint = arrival.fingerprint;
       found.setContent(fingerprint, arrival.arrayLength());
       if (claims) {
         matcher.remove(arrival);

@@ -82,7 +82,7 @@ final class QuickMeeting {
 
   private boolean meet(long call, long bytes, int fingerprint, int flags) {
     int mark = Meetings.signature(call, bytes, fingerprint, context.calls.started) | flags;
-    board.arrive(mark, call, bytes, context.calls.started);
+    board.arrive(mark, call, bytes, fingerprint, context.calls.started);
     int looks = board.patience();
     for (int rank = 0; rank < board.size; rank++) {
       long theirs;

@@ -143,24 +143,25 @@ final class Receive extends Transfer implements Link.Completion {
   void take(Arrival arrival) {
     claimed = null;
     Peer peer = engine.peer(arrival.source);
+    long header = arrival.header;
+    int type = arrival.fingerprint;
     if (arrival.payload == null) {
-      onOffer(peer, arrival.header, arrival.sendId, arrival.length, arrival.key, arrival.address);
+      onOffer(peer, header, type, arrival.sendId, arrival.length, arrival.key, arrival.address);
     } else {
       if (arrival.sendId != Arrival.NO_SEND) {
         peer.tell(Frames.header(Frames.TAKEN, arrival.sendId), arrival.length);
       }
-      onWhole(arrival.source, arrival.header, arrival.payload.address(), arrival.length);
+      onWhole(arrival.source, header, type, arrival.payload.address(), arrival.length);
     }
     engine.unexpected.release(arrival);
   }
 
   /** Notes the message that it matched. If that does not fit, fails and gives false. */
-  boolean accept(int from, long header, long messageBytes) {
+  boolean accept(int from, long header, int type, long messageBytes) {
     sender = from;
     senderTag = Frames.tag(header);
     length = messageBytes;
-    return (messageBytes <= bytes && Frames.fingerprint(header) == fingerprint)
-        || acceptUnlike(Frames.fingerprint(header));
+    return (messageBytes <= bytes && type == fingerprint) || acceptUnlike(type);
   }
 
   private boolean acceptUnlike(int sent) {
@@ -196,8 +197,8 @@ final class Receive extends Transfer implements Link.Completion {
     return source == sender || communicator == null ? named : communicator.partners.rankOf(sender);
   }
 
-  void onWhole(int from, long header, long payload, long messageBytes) {
-    if (accept(from, header, messageBytes)) {
+  void onWhole(int from, long header, int type, long payload, long messageBytes) {
+    if (accept(from, header, type, messageBytes)) {
       write(0, payload, messageBytes);
       complete();
     }
@@ -216,8 +217,15 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   /** Takes what it can reach of an offered message, and requests the rest. */
-  void onOffer(Peer peer, long header, int sendId, long messageBytes, long remoteKey, long remote) {
-    if (!accept(peer.rank, header, messageBytes) || messageBytes == 0) {
+  void onOffer(
+      Peer peer,
+      long header,
+      int type,
+      int sendId,
+      long messageBytes,
+      long remoteKey,
+      long remote) {
+    if (!accept(peer.rank, header, type, messageBytes) || messageBytes == 0) {
       peer.tell(Frames.header(Frames.TAKEN, sendId), messageBytes);
       if (messageBytes == 0) {
         complete();

@@ -31,6 +31,7 @@ final class Send extends Transfer implements Link.Completion {
   private int named;
 
   private long envelope;
+  private int fingerprint;
   private SendMode mode = SendMode.STANDARD;
   private @Nullable Peer peer;
   private BufferPool.@Nullable Buffer copy;
@@ -50,23 +51,32 @@ final class Send extends Transfer implements Link.Completion {
     envelope = Frames.envelope(0, tag, 0);
     require(on.objectionToSend(destination, tag));
     int context = destination < 0 ? 0 : on.contexts[destination];
-    aim(on.partners.jobRank(destination), Frames.envelope(context, tag, data.fingerprint()));
+    aim(on.partners.jobRank(destination), context, tag, data.fingerprint());
     this.mode = requireNonNull(mode, "mode");
     return this;
   }
 
   /** Marks the data that it was defined with as an encoded object. */
   Send asObject() {
-    envelope = Frames.envelope(Frames.context(envelope), Frames.tag(envelope), Checks.OBJECT);
+    fingerprint = Checks.OBJECT;
+    envelope = Frames.envelope(Frames.context(envelope), Frames.tag(envelope), fingerprint);
     return this;
   }
 
   /** The destination is a rank of the job. */
-  Send aim(int destination, long envelope) {
+  Send aim(int destination, int context, int tag, int fingerprint) {
     this.destination = destination;
-    this.envelope = envelope;
+    this.fingerprint = fingerprint;
+    envelope = Frames.envelope(context, tag, fingerprint);
     mode = SendMode.STANDARD;
     return this;
+  }
+
+  /** Makes it a standard send of the same message as another. */
+  Send aimLike(Send other) {
+    communicator = other.communicator;
+    long header = other.envelope;
+    return aim(other.destination, Frames.context(header), Frames.tag(header), other.fingerprint);
   }
 
   int destination() {
@@ -110,7 +120,7 @@ final class Send extends Transfer implements Link.Completion {
       return;
     }
     if (mode == SendMode.BUFFERED) {
-      engine.bufferedSends.send(data, destination, envelope, this);
+      engine.bufferedSends.send(data, this);
     } else if (copiesData || mustStage(data)) {
       copyData();
     }
@@ -138,10 +148,11 @@ final class Send extends Transfer implements Link.Completion {
       return offer(to);
     }
     if (mode == SendMode.SYNCHRONOUS) {
-      return bytes <= to.wholeLimit ? sendWhole(to, Frames.EAGER_SYNCHRONOUS, enlist()) : offer(to);
+      return bytes <= to.wholeLimit ? sendWhole(to, Frames.EAGER_NAMED, enlist()) : offer(to);
     }
     if (bytes <= to.wholeLimit) {
-      return sendWhole(to, Frames.EAGER, 0);
+      int kind = Checks.isMixed(fingerprint) ? Frames.EAGER_NAMED : Frames.EAGER;
+      return sendWhole(to, kind, Arrival.NO_SEND);
     }
     return (bytes > to.exposedEagerLimit && expose(to)) ? offer(to) : sendFragments(to);
   }
@@ -161,12 +172,12 @@ final class Send extends Transfer implements Link.Completion {
     }
     Memory.putLong(frame, envelope | kind);
     if (kind != Frames.EAGER) {
-      Memory.putLong(Frames.word(frame, 1), sendId);
+      Memory.putLong(Frames.word(frame, 1), Frames.opening(fingerprint, sendId));
     }
     read(0, frame + payload, bytes);
     to.link.commit();
     leaveQueue();
-    unmatched = kind != Frames.EAGER;
+    unmatched = sendId != Arrival.NO_SEND;
     if (!unmatched) {
       complete();
     }
@@ -193,7 +204,7 @@ final class Send extends Transfer implements Link.Completion {
     }
     read(position, frame + Frames.FRAGMENT_PAYLOAD, length);
     Memory.putLong(frame, header);
-    Memory.putLong(Frames.word(frame, 1), bytes);
+    Memory.putLong(Frames.word(frame, 1), Frames.opening(fingerprint, (int) bytes));
     to.link.commit();
     position += length;
     engine.moved++;
@@ -202,7 +213,8 @@ final class Send extends Transfer implements Link.Completion {
 
   private boolean offer(Peer to) {
     expose(to);
-    if (!to.write(6, envelope | Frames.OFFER, enlist(), bytes, key, address, arrayLength())) {
+    long opening = Frames.opening(fingerprint, enlist());
+    if (!to.write(6, envelope | Frames.OFFER, opening, bytes, key, address, arrayLength())) {
       return false;
     }
     leaveQueue();
@@ -212,7 +224,7 @@ final class Send extends Transfer implements Link.Completion {
 
   /** For a probe, which cannot look into a message that is only offered. */
   private int arrayLength() {
-    if (Frames.fingerprint(envelope) != Checks.OBJECT || bytes == 0) {
+    if (fingerprint != Checks.OBJECT || bytes == 0) {
       return (int) Status.UNDEFINED;
     }
     long length = Math.min(bytes, ObjectFormat.HEAD);

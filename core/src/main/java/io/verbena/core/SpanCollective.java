@@ -228,8 +228,9 @@ final class SpanCollective extends Collective {
 
   @Override
   boolean trySend(Step step) {
-    long envelope = envelopeTo(step.peer(), findMessage(step.from()));
-    return party().roster().peer(step.peer()).trySend(envelope, from);
+    int type = findMessage(step.from());
+    return !Checks.isMixed(type)
+        && party().roster().peer(step.peer()).trySend(envelopeTo(step.peer(), type), from);
   }
 
   @Override
@@ -258,7 +259,7 @@ final class SpanCollective extends Collective {
     return fillsInOrder
             && transfer instanceof Receive
             && from.span == null
-            && Integer.bitCount(fingerprint) > 1
+            && Checks.isMixed(fingerprint)
         ? Checks.UNTYPED
         : fingerprint;
   }

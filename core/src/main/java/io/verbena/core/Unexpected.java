@@ -22,23 +22,23 @@ final class Unexpected {
     this.limit = limit;
   }
 
-  Arrival offer(int source, long header, int sendId, long length, long key, long address) {
+  /** An arrival with no payload. The caller says where that lies. */
+  Arrival offer(int source, long header, int fingerprint, int sendId, long length) {
     Arrival arrival = spares.take();
     if (arrival == null) {
       arrival = new Arrival();
     }
     arrival.source = source;
     arrival.header = header;
+    arrival.fingerprint = fingerprint;
     arrival.sendId = sendId;
     arrival.length = length;
-    arrival.key = key;
-    arrival.address = address;
     return arrival;
   }
 
   /** An arrival with room for its payload, which {@link Arrival#address} points to. */
-  Arrival withRoom(int source, long header, int sendId, long length) {
-    Arrival arrival = offer(source, header, sendId, length, 0, 0);
+  Arrival withRoom(int source, long header, int fingerprint, int sendId, long length) {
+    Arrival arrival = offer(source, header, fingerprint, sendId, length);
     arrival.payload = engine.pool.take(length);
     arrival.address = arrival.payload.address();
     if ((held += length + OVERHEAD) > limit) {

@@ -43,7 +43,7 @@ final class Windows {
     send = send != null ? send : new Send(engine);
     // Withdrawing one end would pair the other with the next access.
     send.mustFinish = true;
-    return send.aim(rank, Frames.envelope(context, 0, Checks.UNTYPED));
+    return send.aim(rank, context, 0, Checks.UNTYPED);
   }
 
   Receive receiveFrom(int rank, int context) {

@@ -15,7 +15,9 @@ import io.verbena.MpiException;
 import io.verbena.Request;
 import io.verbena.SendMode;
 import io.verbena.Span;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** A message that does not fit its receive is consumed, touches nothing, and fails the receive. */
@@ -90,6 +92,51 @@ final class MismatchCases {
             sent.equals(INT) ? "1 INT" : "12 bytes of mixed elements",
             "DOUBLE_INT");
         assertThat(bytes).containsOnly(0);
+      }
+    }
+  }
+
+  /** A header has room for eight bits of a fingerprint, so these two differ only behind it. */
+  @Case(flags = {"", "--eager-limit 1"})
+  static void mixedTypesThatAHeaderCannotTellApart(Communicator world) {
+    for (int count : new int[] {1, 3, 40}) {
+      List<Span> twins = lookAlikes(count);
+      Span own = twins.get(world.rank());
+      for (SendMode mode : List.of(SendMode.STANDARD, SendMode.SYNCHRONOUS, SendMode.BUFFERED)) {
+        if (world.rank() == 0) {
+          world.send(own, 1, 7, mode);
+          world.send(own, 1, 7, mode);
+          world.send(own, 1, 7, mode);
+        } else {
+          expectFailure(world, ErrorKind.TYPE, "receive", () -> world.receive(own, 0, 7), "mixed");
+          world.probe(0, 7);
+          expectFailure(world, ErrorKind.TYPE, "receive", () -> world.receive(own, 0, 7), "mixed");
+          world.receive(twins.getFirst(), 0, 7);
+        }
+      }
+      try (Communicator copy = world.duplicate()) {
+        Throwable failure = catchThrowable(() -> copy.broadcast(own, 0));
+        if (world.rank() == 1) {
+          assertThat(failure).isInstanceOf(MpiException.class).hasMessageContaining("mixed");
+        }
+      }
+    }
+  }
+
+  /** Two runs of so many items, each of ints with one float among them. */
+  private static List<Span> lookAlikes(int count) {
+    int length = 300;
+    Map<Integer, Span> byLowBits = new HashMap<>();
+    for (int place = 1; ; place++) {
+      Datatype type =
+          Datatype.struct(
+              new long[] {place, 1, length - place - 1},
+              new long[] {0, 4L * place, 4L * place + 4},
+              new Datatype[] {INT, Datatype.FLOAT, INT});
+      Span span = Span.of(new byte[4 * length * count], 0, type, count);
+      Span twin = byLowBits.put(span.fingerprint() & 0xff, span);
+      if (twin != null) {
+        return List.of(twin, span);
       }
     }
   }

@@ -87,11 +87,13 @@ class TypeMapTest {
             if (Set.copyOf(prefix).size() == 1) {
               assertThat(fingerprint).isEqualTo(entry.element().mask());
             } else {
-              assertThat(Integer.bitCount(fingerprint)).isGreaterThan(1);
+              assertThat(Integer.bitCount(fingerprint & 0xff)).isGreaterThan(1);
             }
           }
         });
-    assertThat(Set.copyOf(seen.values())).hasSizeGreaterThan(240);
+    assertThat(seen.values().stream().filter(fingerprint -> fingerprint > 0xff).toList())
+        .hasSizeGreaterThan(1000)
+        .doesNotHaveDuplicates();
   }
 
   @Test
