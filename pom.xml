@@ -88,7 +88,8 @@
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.5.1</version>
+          <!-- Later ones read module-info.class with Maven's own JDK, which may be older than 25. -->
+          <version>3.1.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -110,6 +111,7 @@
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <trimStackTrace>false</trimStackTrace>
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>
@@ -118,6 +120,7 @@
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
       </plugins>
@@ -145,11 +148,18 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all</arg>
+                <!-- 'exports' would have programs require JSpecify, which they do not need. -->
+                <arg>-Xlint:all,-exports</arg>
                 <arg>-Werror</arg>
                 <!-- Bootstrapping string concatenation costs each rank tens of milliseconds. -->
                 <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
             </configuration>
           </execution>
         </executions>

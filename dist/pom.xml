@@ -70,7 +70,7 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
-    <!-- For 'verbena bench'. Its scope keeps it off users' class paths. -->
+    <!-- The tools. This scope puts them and their libraries in tools/, off users' class paths. -->
     <dependency>
       <groupId>io.verbena</groupId>
       <artifactId>verbena-bench</artifactId>
@@ -92,7 +92,38 @@
   </dependencies>
 
   <build>
+    <finalName>verbena</finalName>
     <plugins>
+      <!-- Running jobs keep jars that are deleted, but not those that are overwritten. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>lib/**</include>
+                    <include>tools/**</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
@@ -113,14 +144,15 @@
             </configuration>
           </execution>
           <execution>
-            <id>bench</id>
+            <id>tools</id>
             <phase>package</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>verbena-bench</includeArtifactIds>
-              <outputDirectory>${project.build.directory}/bench</outputDirectory>
+              <includeScope>provided</includeScope>
+              <excludeArtifactIds>jspecify,verbena-openmpi,verbena-mpj,verbena-bench-openmpi,verbena-bench-mpj</excludeArtifactIds>
+              <outputDirectory>${project.build.directory}/tools</outputDirectory>
             </configuration>
           </execution>
           <execution>
@@ -144,13 +176,13 @@
                 <artifactItem>
                   <groupId>io.verbena</groupId>
                   <artifactId>verbena-bench-openmpi</artifactId>
-                  <outputDirectory>${project.build.directory}/bench/dialects</outputDirectory>
+                  <outputDirectory>${project.build.directory}/tools/dialects</outputDirectory>
                   <destFileName>openmpi.jar</destFileName>
                 </artifactItem>
                 <artifactItem>
                   <groupId>io.verbena</groupId>
                   <artifactId>verbena-bench-mpj</artifactId>
-                  <outputDirectory>${project.build.directory}/bench/dialects</outputDirectory>
+                  <outputDirectory>${project.build.directory}/tools/dialects</outputDirectory>
                   <destFileName>mpj.jar</destFileName>
                 </artifactItem>
               </artifactItems>

@@ -9,7 +9,6 @@ import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -89,13 +88,11 @@ final class Mesh {
   }
 
   private static Transport.Provider provider(String name) throws IOException {
-    for (Transport.Provider provider :
-        ServiceLoader.load(Transport.Provider.class, Mesh.class.getClassLoader())) {
-      if (provider.name().equals(name)) {
-        return provider;
-      }
+    Transport.Provider provider = Transport.Provider.named(name);
+    if (provider == null) {
+      throw new IOException("its jar is not on the class path");
     }
-    throw new IOException("its jar is not on the class path");
+    return provider;
   }
 
   /** Why the transports that the layout needs are not open, or null. */

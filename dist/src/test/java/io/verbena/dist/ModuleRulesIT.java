@@ -217,11 +217,16 @@ class ModuleRulesIT {
     }
   }
 
-  private static List<Reference> references(String module) {
+  private static List<Reference> references(String module) throws IOException {
     StringWriter report = new StringWriter();
     PrintWriter writer = new PrintWriter(report);
     ToolProvider jdeps = ToolProvider.findFirst("jdeps").orElseThrow();
-    assertThat(jdeps.run(writer, writer, "-verbose:class", classes(module).toString())).isZero();
+    // Given the folder, it would find a module there and want those that it requires.
+    Stream<String> files =
+        classNames(module).stream()
+            .map(name -> classes(module).resolve(name.replace('.', '/') + ".class").toString());
+    String[] arguments = Stream.concat(Stream.of("-verbose:class"), files).toArray(String[]::new);
+    assertThat(jdeps.run(writer, writer, arguments)).isZero();
     return Pattern.compile("(?m)^ +(\\S+) +-> (\\S+) +(.+)$")
         .matcher(report.toString())
         .results()
@@ -248,7 +253,7 @@ class ModuleRulesIT {
     try (Stream<Path> files = Files.walk(classes(module))) {
       return files
           .map(file -> classes(module).relativize(file).toString())
-          .filter(name -> name.endsWith(".class"))
+          .filter(name -> name.endsWith(".class") && !name.equals("module-info.class"))
           .map(name -> name.replace(".class", "").replace('/', '.'))
           .toList();
     }

@@ -47,7 +47,7 @@ class ScriptIT {
         echo build >> builds
         [ ! -e broken ] || exit 1
         sleep 0.3
-        cp -r "$REAL_LIB" "my checkout/dist/target/lib"
+        cp -r "$REAL_LIB" "my checkout/dist/target"
         touch "my checkout/dist/target/classpath.txt"
         """);
     assertThat(tools.resolve("mvn").toFile().setExecutable(true)).isTrue();

@@ -26,6 +26,19 @@ final class ClassPath {
     return entries;
   }
 
+  /** Absolute. */
+  static List<Path> ofThisJvm() {
+    return ofProperty("java.class.path");
+  }
+
+  /** Absolute, and empty if the system property is. */
+  static List<Path> ofProperty(String name) {
+    String text = System.getProperty(name, "");
+    List<Path> entries = text.isEmpty() ? new ArrayList<>() : parse(text);
+    entries.replaceAll(entry -> entry.toAbsolutePath().normalize());
+    return entries;
+  }
+
   static List<Path> jarsIn(Path folder) {
     List<Path> jars = new ArrayList<>();
     String[] names = folder.toAbsolutePath().toFile().list();

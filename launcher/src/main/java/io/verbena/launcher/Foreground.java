@@ -39,7 +39,7 @@ final class Foreground {
     WritableByteChannel out = new FileOutputStream(FileDescriptor.out).getChannel();
     WritableByteChannel error =
         isOneStream() ? out : new FileOutputStream(FileDescriptor.err).getChannel();
-    return new Foreground(new Job(request, out, error)).run(commands, installation.rankJars());
+    return new Foreground(new Job(request, out, error)).run(commands, installation.commonJars());
   }
 
   private int run(List<RankCommand> commands, List<Path> library)

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /** What {@code verbena info} prints. For the main thread. */
 public final class Info {
@@ -41,7 +41,11 @@ public final class Info {
         System.getProperty("os.version"),
         System.getProperty("os.arch"),
         Runtime.getRuntime().availableProcessors());
-    Info info = new Info(Settings.ofProcess(), ServiceLoader.load(Transport.Provider.class));
+    List<Transport.Provider> providers =
+        Setting.TRANSPORT.choices().stream()
+            .flatMap(name -> Stream.ofNullable(Transport.Provider.named(name)))
+            .toList();
+    Info info = new Info(Settings.ofProcess(), providers);
     info.lines().forEach(System.out::println);
     System.exit(info.jobsCanStart() ? 0 : 1);
   }

@@ -2,50 +2,42 @@ package io.verbena.launcher;
 
 import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
-/** Where Verbena's jars are: all in {@code lib}, but for the benchmarks' in {@code bench}. */
-record Installation(Path home) {
+/** Where this launcher finds the rest of Verbena. */
+sealed interface Installation permits LibFolder, OwnPaths {
   static Installation ofThisLauncher() {
+    LibFolder folder = new LibFolder(placeOf(Main.class).resolve("..").normalize());
+    return folder.isWhole() ? folder : new OwnPaths();
+  }
+
+  /** The jar or the folder that a class came from. */
+  static Path placeOf(Class<?> type) {
     try {
-      Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-      return new Installation(jar.resolve("../..").normalize());
+      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
     } catch (URISyntaxException e) {
       throw new IllegalStateException(e);
     }
   }
 
-  /** Without picocli, which ranks do not need and a program may bring in another version. */
-  List<Path> rankJars() {
-    List<Path> jars = new ArrayList<>(ClassPath.jarsIn(home.resolve("lib")));
-    jars.remove(picocli());
-    return jars;
-  }
+  /** What comes first on a rank's class path. */
+  List<Path> rankJars(Dialect dialect);
 
-  /** The dialect comes last, so that one ahead-of-time cache of the others suits every job. */
-  List<Path> rankJars(Dialect dialect) {
-    List<Path> jars = rankJars();
-    if (dialect != Dialect.NONE) {
-      jars.add(jarOf(dialect));
-    }
-    return jars;
-  }
+  /**
+   * The first of those, if they are the same for every job and lie in one folder. Then they are
+   * cached ahead of time, and shipped as that folder.
+   */
+  List<Path> commonJars();
 
-  Path jarOf(Dialect dialect) {
-    return home.resolve("lib", "dialects", dialect.word() + ".jar");
-  }
+  /** A rank's whole module path, if its program has one. */
+  List<Path> modulePath(Dialect dialect, List<Path> ofProgram);
 
-  List<Path> benchJars(Dialect dialect) {
-    List<Path> jars =
-        new ArrayList<>(List.of(home.resolve("bench", "verbena-bench.jar"), picocli()));
-    if (dialect != Dialect.NONE) {
-      jars.add(home.resolve("bench", "dialects", dialect.word() + ".jar"));
-    }
-    return jars;
-  }
+  /** What the benchmarks and the other tools need beside {@link #rankJars}. */
+  List<Path> toolJars(Dialect dialect);
 
-  private Path picocli() {
-    return home.resolve("lib", "picocli.jar");
-  }
+  /** The class path of another launcher. */
+  List<Path> launcherJars();
+
+  /** The dialect that {@link #rankJars} has put on a rank's class path. */
+  Dialect dialectOn(List<Path> classPath);
 }

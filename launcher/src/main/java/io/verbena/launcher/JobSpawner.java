@@ -46,11 +46,9 @@ public final class JobSpawner implements Spawner {
 
   @Override
   public CompletableFuture<?> spawn(List<Command> commands, String parentPort, Settings settings) {
-    List<Path> parentPath =
-        ClassPath.parse(System.getProperty("java.class.path")).stream()
-            .map(entry -> entry.toAbsolutePath().normalize())
-            .toList();
-    SpawnRequest request = new SpawnRequest(commands, parentPort, settings, parentPath);
+    SpawnRequest request =
+        new SpawnRequest(
+            commands, parentPort, settings, ClassPath.ofThisJvm(), ModulePath.optionsOfThisJvm());
     CompletableFuture<Boolean> job = new CompletableFuture<>();
     Threads.start(
         "spawn",
@@ -71,8 +69,7 @@ public final class JobSpawner implements Spawner {
       // A bound thread may have started this one. The process's first thread is never bound.
       Affinity.set(Affinity.callingThread(), Affinity.get(ProcessHandle.current().pid()));
     }
-    Process launcher =
-        new ProcessBuilder(command(request.parentPath())).redirectError(Redirect.INHERIT).start();
+    Process launcher = new ProcessBuilder(command()).redirectError(Redirect.INHERIT).start();
     try (OutputStream lifeline = launcher.getOutputStream();
         DataInputStream in = new DataInputStream(launcher.getInputStream())) {
       Words.Writer out = new Words.Writer();
@@ -95,10 +92,8 @@ public final class JobSpawner implements Spawner {
     }
   }
 
-  private static List<String> command(List<Path> parentPath) {
-    List<Path> classPath = new ArrayList<>(Login.agentJars());
-    classPath.addAll(ClassPath.jarsIn(Installation.ofThisLauncher().home().resolve("lib")));
-    classPath.addAll(parentPath);
+  private static List<String> command() {
+    List<Path> classPath = Installation.ofThisLauncher().launcherJars();
     List<String> command = new ArrayList<>(List.of(RankCommand.ownJava().toString()));
     command.addAll(OPTIONS);
     command.addAll(List.of("-cp", ClassPath.format(classPath), SpawnLauncher.class.getName()));

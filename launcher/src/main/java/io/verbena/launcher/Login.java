@@ -10,7 +10,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +31,7 @@ final class Login {
   /** The jars that an agent runs from. */
   static List<Path> agentJars() {
     return Stream.of(Login.class, Settings.class, Linux.class)
-        .map(Login::jarOf)
+        .map(Installation::placeOf)
         .distinct()
         .toList();
   }
@@ -89,13 +88,5 @@ final class Login {
       }
     }
     return line.toString(UTF_8);
-  }
-
-  private static Path jarOf(Class<?> type) {
-    try {
-      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
-    } catch (URISyntaxException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -62,7 +62,9 @@ record Program(
         form == Form.SOURCE || form == Form.JAR || (form == Form.COMMAND && name.contains("/"));
     String file = isFile ? base.resolve(name).toString() : name;
     String jvm = java == null ? null : base.resolve(java).toString();
+    List<String> options =
+        jvmOptions.stream().map(option -> ModulePath.withFiles(option, base::resolve)).toList();
     return new Program(
-        ranks, wrapper, jvm, jvmOptions, path, form, file, arguments, variables, workingFolder);
+        ranks, wrapper, jvm, options, path, form, file, arguments, variables, workingFolder);
   }
 }

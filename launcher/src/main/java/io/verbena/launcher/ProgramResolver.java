@@ -22,6 +22,7 @@ final class ProgramResolver {
   private final List<Path> library;
   private final List<Path> programPath;
   private final List<String> options;
+  private final List<String> optionsWithSource;
 
   private ProgramResolver(Program program, Dialect dialect, Installation installation) {
     this.program = program;
@@ -31,7 +32,8 @@ final class ProgramResolver {
     this.library = installation.rankJars(dialect);
     this.programPath = ClassPath.parse(program.classPath() == null ? "." : program.classPath());
     this.options = new ArrayList<>();
-    for (String option : program.jvmOptions()) {
+    this.optionsWithSource = ModulePath.complete(program, installation, dialect);
+    for (String option : optionsWithSource) {
       // It is for the compiler alone.
       if (!option.startsWith("--source=")) {
         options.add(option);
@@ -59,7 +61,7 @@ final class ProgramResolver {
           case MODULE -> "--module=" + program.name();
           case INFO -> Info.class.getName();
           case BENCH -> {
-            programPath.addAll(0, installation.benchJars(dialect));
+            programPath.addAll(0, installation.toolJars(dialect));
             yield findClass(BENCH_CLASS);
           }
           case COMMAND -> {
@@ -97,8 +99,7 @@ final class ProgramResolver {
     SourceCache cache = SourceCache.ofUser(System.getenv());
     SourceCache.Entry compiled =
         dialectCheck.compile(
-            source.toString(),
-            jars -> cache.compile(source, wholePath(jars), program.jvmOptions()));
+            source.toString(), jars -> cache.compile(source, wholePath(jars), optionsWithSource));
     programPath.addFirst(compiled.classes());
     // As with java, resources may lie beside the sources.
     programPath.add(compiled.sourceRoot());
@@ -135,7 +136,9 @@ final class ProgramResolver {
   }
 
   private String findClass(String name) throws IOException {
-    if (!ClassPath.holdsClass(programPath, name) && !hasModules()) {
+    if (!ClassPath.holdsClass(programPath, name)
+        && !ClassPath.holdsClass(library, name)
+        && !hasModules()) {
       throw LaunchException.program(
           "there is no class " + name + " on the class path " + ClassPath.format(programPath));
     }
@@ -144,6 +147,6 @@ final class ProgramResolver {
   }
 
   private boolean hasModules() {
-    return options.stream().anyMatch(option -> option.startsWith("--module-path="));
+    return options.stream().anyMatch(option -> option.startsWith(ModulePath.OPTION));
   }
 }

@@ -36,6 +36,10 @@ final class QuitSignal {
 
   /** The action runs on a thread of its own, once for any signals that came meanwhile. */
   static void handle(Runnable action) {
+    // A plain java command may not have granted it, and the JVM would warn amid the job's output.
+    if (!QuitSignal.class.getModule().isNativeAccessEnabled()) {
+      return;
+    }
     Quietly.start(
         "quit",
         () -> {

@@ -31,7 +31,6 @@ record RankCommand(
     String main,
     Map<String, String> variables,
     @Nullable Path folder) {
-  private static final String MODULE_PATH = "--module-path=";
   private static final String JAVA_AGENT = "-javaagent:";
 
   static Path ownJava() {
@@ -84,16 +83,12 @@ record RankCommand(
   }
 
   private static String withFiles(String option, UnaryOperator<Path> move) {
-    if (option.startsWith(MODULE_PATH)) {
-      List<Path> entries = ClassPath.parse(option.substring(MODULE_PATH.length()));
-      return MODULE_PATH + ClassPath.format(entries.stream().map(move).toList());
-    }
     if (option.startsWith(JAVA_AGENT)) {
       String[] parts = option.substring(JAVA_AGENT.length()).split("=", 2);
       parts[0] = move.apply(Path.of(parts[0])).toString();
       return JAVA_AGENT + String.join("=", parts);
     }
-    return option;
+    return ModulePath.withFiles(option, move);
   }
 
   /** On this host. The caller adds each rank's own arguments and variables. */

@@ -54,7 +54,7 @@ public final class SpawnLauncher {
           Quietly.run(in::read);
           job.interrupt();
         });
-    return job.run(commands, installation.rankJars());
+    return job.run(commands, installation.commonJars());
   }
 
   private synchronized void send(ControlMessage message) throws IOException {

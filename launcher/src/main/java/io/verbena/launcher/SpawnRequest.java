@@ -3,7 +3,6 @@ package io.verbena.launcher;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Spawner.Command;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,16 +16,22 @@ import java.util.Map;
  * it.
  *
  * @param parentPath the asking rank's class path, absolute
+ * @param moduleOptions the JVM options that give the children the asking rank's modules
  */
 record SpawnRequest(
-    List<Command> commands, String parentPort, Settings settings, List<Path> parentPath) {
+    List<Command> commands,
+    String parentPort,
+    Settings settings,
+    List<Path> parentPath,
+    List<String> moduleOptions) {
 
   static SpawnRequest read(Words.Reader in) {
     return new SpawnRequest(
         in.list(() -> new Command(in.text(), in.texts(), in.number(), in.map())),
         in.text(),
         in.settings(),
-        in.list(in::path));
+        in.list(in::path),
+        in.texts());
   }
 
   void write(Words.Writer out) {
@@ -40,6 +45,7 @@ record SpawnRequest(
     out.add(parentPort);
     out.addSettings(settings);
     out.addList(parentPath);
+    out.addList(moduleOptions);
   }
 
   /** With no hint, ranks run on the host of the one that asks. */
@@ -68,23 +74,19 @@ record SpawnRequest(
   }
 
   JobRequest toJob(Installation installation) throws IOException {
-    // A build tool keeps Verbena's jars in its own places, and then only the parent knows them.
-    boolean installed = Files.isRegularFile(installation.jarOf(Dialect.OPENMPI));
-    boolean mpj = parentPath.stream().anyMatch(installation.jarOf(Dialect.MPJ)::equals);
-    Dialect dialect = !installed ? Dialect.NONE : mpj ? Dialect.MPJ : Dialect.OPENMPI;
+    Dialect dialect = installation.dialectOn(parentPath);
     List<Path> inherited = new ArrayList<>(parentPath);
     inherited.removeAll(installation.rankJars(dialect));
     List<Program> programs = new ArrayList<>();
     for (Command command : commands) {
-      programs.add(programOf(command, inherited, installed));
+      programs.add(programOf(command, inherited));
     }
     // The cores are dealt out to the parents already.
     return Job.unattended(
         programs, place(commands), settings.with(Setting.BIND.flag(), "none"), dialect);
   }
 
-  private static Program programOf(Command command, List<Path> inherited, boolean installed)
-      throws IOException {
+  private Program programOf(Command command, List<Path> inherited) throws IOException {
     Map<String, String> hints = command.hints();
     List<String> words =
         new ArrayList<>(List.of("--host=localhost", "-n", Integer.toString(command.ranks())));
@@ -100,6 +102,7 @@ record SpawnRequest(
     if (command.program().startsWith("-")) {
       throw LaunchException.usage(Text.quote(command.program()) + " is not a program");
     }
+    words.addAll(moduleOptions);
     words.add(find(command.program(), folders));
     words.addAll(command.arguments());
 
@@ -107,20 +110,7 @@ record SpawnRequest(
     classPath.addAll(inherited);
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.put("CLASSPATH", ClassPath.format(classPath));
-    Program program = ArgumentReader.readOne(words, environment);
-    return installed
-        ? program
-        : new Program(
-            program.ranks(),
-            program.wrapper(),
-            program.java(),
-            program.jvmOptions(),
-            program.classPath() + File.pathSeparator + ClassPath.format(inherited),
-            program.form(),
-            program.name(),
-            program.arguments(),
-            program.variables(),
-            program.folder());
+    return ArgumentReader.readOne(words, environment);
   }
 
   private static String find(String program, List<Path> folders) {

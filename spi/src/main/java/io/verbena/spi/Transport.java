@@ -2,7 +2,10 @@ package io.verbena.spi;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Iterator;
 import java.util.List;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +17,24 @@ public interface Transport extends AutoCloseable {
   /** What {@link #expose} gives for memory that peers cannot reach. */
   long NO_KEY = 0;
 
-  /** Found with {@link java.util.ServiceLoader}. */
+  /** Found with {@link ServiceLoader}. */
   interface Provider {
+    /** The one of that name, or null if its jar is absent. */
+    static @Nullable Provider named(String name) {
+      var providers = ServiceLoader.load(Provider.class, Provider.class.getClassLoader());
+      for (Iterator<Provider> each = providers.iterator(); each.hasNext(); ) {
+        try {
+          Provider provider = each.next();
+          if (provider.name().equals(name)) {
+            return provider;
+          }
+        } catch (ServiceConfigurationError absent) {
+          // This module lists them all, and a program may leave some out.
+        }
+      }
+      return null;
+    }
+
     /** Its value of {@link Setting#TRANSPORT}. */
     String name();
 

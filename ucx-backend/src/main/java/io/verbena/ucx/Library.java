@@ -14,6 +14,7 @@ import org.openucx.jucx.NativeLibs;
 /** The system's UCX and jucx's glue to it, loaded once for a process. Any thread may call. */
 final class Library {
   private static final String UCP = "libucp.so.0";
+  private static final String GLUE = "org.openucx.jucx.NativeLibs";
   private static final int OLDEST_MINOR_VERSION = 13;
   private static final @Nullable String OBSTACLE = tryToLoad();
 
@@ -46,6 +47,7 @@ final class Library {
 
   private static @Nullable String tryToLoad() {
     try {
+      readJucx();
       Environment.prepare();
       String version = version();
       if (Integer.parseInt(version.split("\\.", -1)[1]) < OLDEST_MINOR_VERSION) {
@@ -58,6 +60,8 @@ final class Library {
       return UCP
           + " cannot be loaded. Install UCX (libucx0 on Debian, ucx on conda-forge), or put its"
           + " folder on LD_LIBRARY_PATH";
+    } catch (ClassNotFoundException e) {
+      return "jucx is not on the class path. Add the dependency org.openucx:jucx";
     } catch (LinkageError e) {
       return "jucx cannot be loaded ("
           + e.getMessage()
@@ -65,6 +69,12 @@ final class Library {
     } catch (IOException e) {
       return "UCX cannot be set up: " + e;
     }
+  }
+
+  /** It is optional, so a build tool may leave it on the class path while this is a module. */
+  private static void readJucx() throws ClassNotFoundException {
+    Class<?> glue = Class.forName(GLUE, false, Library.class.getClassLoader());
+    Library.class.getModule().addReads(glue.getModule());
   }
 
   /** jucx unpacks its glue into a temporary folder, which only an orderly exit would remove. */

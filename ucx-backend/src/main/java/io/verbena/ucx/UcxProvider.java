@@ -51,6 +51,7 @@ public final class UcxProvider implements Transport.Provider {
     if (isAuto(settings) && Machine.activePorts().isEmpty()) {
       throw new IOException(NO_DEVICE);
     }
+    Library.require();
     Context context = new Context(Ways.choose(settings, job.spansHosts()));
     try {
       requireFit(context, settings);

@@ -1,0 +1,11 @@
+/** What programs import. They require it through {@code io.verbena}. */
+@SuppressWarnings("module") // The modules that it exports to are built later.
+module io.verbena.api {
+  requires static org.jspecify;
+
+  exports io.verbena;
+  exports io.verbena.provider to
+      io.verbena.core;
+
+  uses io.verbena.provider.MpiProvider;
+}

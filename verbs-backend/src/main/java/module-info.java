@@ -1,0 +1,10 @@
+/** The transport over libibverbs. */
+module io.verbena.verbs {
+  requires io.verbena.linux;
+  requires io.verbena.memreg;
+  requires io.verbena.spi;
+  requires static org.jspecify;
+
+  provides io.verbena.spi.Transport.Provider with
+      io.verbena.verbs.VerbsProvider;
+}
