@@ -36,14 +36,16 @@ final class Handle {
 
   private boolean nameIsDurable;
 
-  private Handle(Team team, Path path, Set<FileMode> modes, Hints hints, Store store) {
+  private Handle(Team team, Path path, Set<FileMode> modes, Hints hints, Store store, long start) {
     this.team = team;
     this.path = path;
     this.modes = modes;
     this.store = store;
     rules = new Rules(new Tiling(FileView.BYTES, true), hints, false, false, false);
     nameIsDurable = team.rank != 0 || !modes.contains(FileMode.CREATE) || !store.disk.regular;
-    shared = new SharedPointer(team);
+    pointer.set(start);
+    // Last, since a death may fail any other step on only some ranks, who would never close this.
+    shared = new SharedPointer(team, start);
   }
 
   static Handle open(
@@ -68,14 +70,9 @@ final class Handle {
               }
             });
       }
-      Handle handle =
-          new Handle(
-              team, path, Collections.unmodifiableSet(modes), hints, requireNonNull(store.get()));
-      if (modes.contains(FileMode.APPEND)) {
-        handle.moveShared("open", 0, Whence.END);
-        handle.pointer.set(team.value(0, 0));
-      }
-      return handle;
+      Store opened = requireNonNull(store.get());
+      long start = modes.contains(FileMode.APPEND) ? sizeOnFirstRank(team, opened) : 0;
+      return new Handle(team, path, Collections.unmodifiableSet(modes), hints, opened, start);
     } catch (RuntimeException failure) {
       Store opened = store.get();
       if (opened != null) {
@@ -84,6 +81,12 @@ final class Handle {
       team.ranks.close();
       throw failure;
     }
+  }
+
+  private static long sizeOnFirstRank(Team team, Store store) {
+    long[] size = new long[1];
+    team.meet("open", team.rank == 0 ? Failures.of(() -> size[0] = store.size()) : null, size);
+    return team.value(0, 0);
   }
 
   private static void check(Set<FileMode> modes) {
@@ -193,18 +196,7 @@ final class Handle {
 
   void seekShared(long offset, Whence whence) {
     team.together("seekShared(" + offset + ", " + whence + ")", this::requireSeekable);
-    moveShared("seekShared", offset, whence);
-  }
-
-  /** Rank 0 shows the new place at the meeting. */
-  private void moveShared(String call, long offset, Whence whence) {
-    long[] place = new long[1];
-    Failures.Step move =
-        () -> {
-          place[0] = target(shared.get(), offset, whence);
-          shared.set(place[0]);
-        };
-    team.meet(call, team.rank == 0 ? Failures.of(move) : null, place);
+    onFirstRank("seekShared", () -> shared.set(target(shared.get(), offset, whence)));
   }
 
   /** Rank 0 takes a step that changes the size, between all ranks' earlier and later accesses. */
@@ -251,12 +243,14 @@ final class Handle {
   void close(Accesses accesses, Runnable onClosing) {
     boolean met = false;
     MpiException unmet = null;
+    boolean isCutOff = false;
     try {
       met = accesses.awaitAllUnlessUnwinding() && team.meetUnlessUnwinding("close");
     } catch (MpiException failure) {
+      isCutOff = CUT_OFF.contains(failure.kind());
       unmet = Mpi.isUnwinding() ? null : failure;
     }
-    if (unmet != null && !CUT_OFF.contains(unmet.kind())) {
+    if (unmet != null && !isCutOff) {
       throw unmet;
     }
     onClosing.run();
@@ -265,6 +259,10 @@ final class Handle {
     MpiException unclosed = Failures.of(() -> store.guard.close(store.disk));
     try (Communicator _ = team.ranks) {
       MpiException unfreed = Failures.of(store.scratch::clear);
+      if (isCutOff) {
+        // Some ranks may have met all the same. They wait for all the living at the window.
+        var _ = Failures.of(shared::close);
+      }
       if (unmet != null) {
         throw unmet;
       }

@@ -12,15 +12,19 @@ final class SharedPointer {
   private final Window window;
   private final Epoch epoch;
 
-  /** Collective, as is {@link #close}. */
-  SharedPointer(Team team) {
+  /** The item that a count of zero stands for. */
+  private final long start;
+
+  /** Collective, as is {@link #close}. It succeeds on all living ranks, or on none. */
+  SharedPointer(Team team, long start) {
+    this.start = start;
     window = team.ranks.allocateWindow(Datatype.LONG, team.rank == HOME ? 1 : 0);
     epoch = window.lockAll();
   }
 
   /** Gives where it was. */
   long advance(long items) {
-    return window.fetchAndAdd(HOME, 0, items);
+    return start + window.fetchAndAdd(HOME, 0, items);
   }
 
   long get() {
@@ -28,11 +32,12 @@ final class SharedPointer {
   }
 
   void set(long item) {
-    window.fetchAndOpLong(HOME, 0, item, Op.REPLACE);
+    window.fetchAndOpLong(HOME, 0, item - start, Op.REPLACE);
   }
 
   void close() {
-    epoch.close();
-    window.close();
+    try (window) {
+      epoch.close();
+    }
   }
 }
