@@ -28,6 +28,8 @@ final class Contexts {
   /** An id rests while so many are given out, in case a message that nobody wants is on its way. */
   private static final int REST = 64;
 
+  final Retainers retainers = new Retainers();
+
   private final Engine engine;
   private final ArrayDeque<Context> retired = new ArrayDeque<>();
   private int next = SELF + 2;
@@ -39,6 +41,15 @@ final class Contexts {
 
   /** Null if all are in use. */
   @Nullable Context allocate() {
+    Context free = tryToAllocate();
+    if (free != null) {
+      return free;
+    }
+    retainers.collect();
+    return tryToAllocate();
+  }
+
+  private @Nullable Context tryToAllocate() {
     for (int left = retired.size() - (next < END ? REST : 0); left > 0; left--) {
       Context old = retired.removeFirst();
       if (!old.messages.isAwaiting()) {

@@ -434,22 +434,6 @@ final class Engine {
     noteChores();
   }
 
-  /** At the rank's end: a disagreement on a collective that no call has reported, or null. */
-  @Nullable Fault unreportedMismatch() {
-    for (Matcher matcher : matchers) {
-      Context context = matcher == null ? null : matcher.context;
-      if (context != null && context.standing.isBroken()) {
-        continue;
-      }
-      Fault found = context == null ? null : context.calls.unreported();
-      found = found != null || context == null ? found : context.prepared.unreported();
-      if (found != null) {
-        return found;
-      }
-    }
-    return null;
-  }
-
   List<Operation> pendingOperations() {
     List<Operation> pending = inFlight.snapshot();
     for (Matcher matcher : matchers) {

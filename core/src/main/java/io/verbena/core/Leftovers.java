@@ -128,6 +128,21 @@ final class Leftovers {
     return tally.lines("collectives");
   }
 
+  /** A disagreement on a collective that no call has reported, or null. */
+  @Nullable Fault mismatch() {
+    for (Matcher matcher : engine.matchers()) {
+      Context context = matcher.context;
+      if (context != null && !context.standing.isBroken()) {
+        Fault found = context.calls.unreported();
+        found = found != null ? found : context.prepared.unreported();
+        if (found != null) {
+          return found;
+        }
+      }
+    }
+    return null;
+  }
+
   private static void count(Matcher matcher, Tally tally) {
     PointToPoint on = matcher.communicator;
     if (on != null && !on.context.standing.isBroken()) {

@@ -190,7 +190,7 @@ final class Membership implements Job, ProcessManager.Listener {
     engine.lock.enter();
     Fault mismatch =
         engine.downBecause == null && !engine.losses.areUnsettled()
-            ? engine.unreportedMismatch()
+            ? engine.leftovers.mismatch()
             : null;
     engine.lock.exit();
     Fault ofOffspring = leaveOtherJobs();

@@ -302,7 +302,7 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
   public final void close() {
     engine.lock.enter();
     if (restartable && communicator != null) {
-      communicator.context.release();
+      engine.contexts.retainers.remove(communicator.context, this);
     }
     restartable = false;
     engine.lock.exit();

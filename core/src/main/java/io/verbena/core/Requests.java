@@ -72,7 +72,7 @@ abstract class Requests<R extends Request> implements Operations<R> {
       operation.require(engine.downBecause);
       operation.restartable = true;
       operation.outlivesCall = true;
-      on.context.retain();
+      engine.contexts.retainers.add(on.context, operation);
       return operation;
     }
 
