@@ -205,7 +205,7 @@ abstract class Collective extends Operation implements Operation.Owner {
       engine.inquiries.hasNew = true;
     }
     Fault doom = engine.isTroubled ? doom() : null;
-    fault = doom != null ? doom : objection;
+    fault = doom != null ? doom : objection != null ? objection : fault;
     advance();
   }
 
