@@ -24,7 +24,7 @@ void main(String[] args) {
 }
 
 void direct(Communicator world, String program, int count) {
-  Communicator workers = world.spawn(List.of(Launch.of(count, program)), 0);
+  Communicator workers = world.spawn(Launch.of(count, program), 0);
   int root = world.rank() == 0 ? Communicator.ROOT : Communicator.NULL_RANK;
   workers.broadcast(Span.of(new long[] {TERMS}), root);
   double[] sum = new double[1];

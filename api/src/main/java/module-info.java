@@ -4,6 +4,7 @@ module io.verbena.api {
   requires static org.jspecify;
 
   exports io.verbena;
+  exports io.verbena.layer;
   exports io.verbena.provider to
       io.verbena.core;
 

@@ -41,7 +41,7 @@ public final class Blocks {
   /** Blocks anywhere within the span. Those that are to be filled must not overlap. */
   public static Blocks of(Span whole, long[] counts, long[] displacements) {
     if (counts.length != displacements.length) {
-      throw new MpiException(
+      throw Mistakes.of(
           ErrorKind.COUNT,
           "there are %d counts, but %d displacements"
               .formatted(counts.length, displacements.length));
@@ -52,11 +52,11 @@ public final class Blocks {
   }
 
   public static Blocks of(Span whole, int[] counts) {
-    return of(whole, widen(counts, counts.length));
+    return of(whole, widen(counts));
   }
 
   public static Blocks of(Span whole, int[] counts, int[] displacements) {
-    return of(whole, widen(counts, counts.length), widen(displacements, displacements.length));
+    return of(whole, widen(counts), widen(displacements));
   }
 
   /** Blocks that each have their own storage and datatype, as in MPI's "w" forms. */
@@ -66,27 +66,10 @@ public final class Blocks {
     return new Blocks(Span.empty(), separate, false, counts, new long[counts.length]);
   }
 
-  /**
-   * One block for each datatype, in a storage that is read as by {@link Span#ofStorage}. The arrays
-   * may be longer than that.
-   */
-  public static Blocks ofStorage(
-      @Nullable Object storage, int[] counts, int[] byteDisplacements, List<Datatype> datatypes) {
-    Span[] spans = new Span[datatypes.size()];
-    checkLength(counts, spans.length, ErrorKind.COUNT, "counts");
-    checkLength(byteDisplacements, spans.length, ErrorKind.ARGUMENT, "displacements");
-    for (int block = 0; block < spans.length; block++) {
-      spans[block] =
-          Storages.spanOf(
-              storage, 0, byteDisplacements[block], datatypes.get(block), counts[block]);
-    }
-    return of(List.of(spans));
-  }
-
   /** The whole span in so many blocks. The first ones get an item more if it does not divide. */
   public static Blocks even(Span whole, int blocks) {
     if (blocks <= 0) {
-      throw new MpiException(ErrorKind.COUNT, "a span cannot be cut into " + blocks + " blocks");
+      throw Mistakes.of(ErrorKind.COUNT, "a span cannot be cut into " + blocks + " blocks");
     }
     long[] counts = new long[blocks];
     Arrays.setAll(
@@ -103,33 +86,12 @@ public final class Blocks {
     return new Blocks(room, null, true, new long[0], new long[0]);
   }
 
-  static long[] widen(int[] values, int length) {
-    long[] wide = new long[length];
-    for (int index = 0; index < length; index++) {
+  private static long[] widen(int[] values) {
+    long[] wide = new long[values.length];
+    for (int index = 0; index < wide.length; index++) {
       wide[index] = values[index];
     }
     return wide;
-  }
-
-  static void checkLength(int @Nullable [] values, int blocks, ErrorKind kind, String what) {
-    if (values == null ? blocks > 0 : values.length < blocks) {
-      throw new MpiException(
-          kind,
-          "it needs %d %s, but has %s"
-              .formatted(blocks, what, values == null ? "null" : values.length));
-    }
-  }
-
-  /** Whether it is cut like that. With no displacements, the blocks lie back to back. */
-  boolean has(int blocks, int[] lengths, int @Nullable [] starts) {
-    boolean same = blocks == counts.length;
-    long next = 0;
-    for (int block = 0; same && block < blocks; next += lengths[block++]) {
-      same =
-          counts[block] == lengths[block]
-              && displacements[block] == (starts == null ? next : starts[block]);
-    }
-    return same;
   }
 
   private void check() {
@@ -138,13 +100,13 @@ public final class Blocks {
     for (int block = 0; block < counts.length; block++) {
       long count = counts[block];
       if (count < 0) {
-        throw new MpiException(ErrorKind.COUNT, "block " + block + " has the count " + count);
+        throw Mistakes.of(ErrorKind.COUNT, "block " + block + " has the count " + count);
       }
       if (count == 0) {
         continue;
       }
       if (displacements[block] < 0 || displacements[block] > whole.count() - count) {
-        throw new MpiException(
+        throw Mistakes.of(
             ErrorKind.BUFFER,
             "block %d has %d items at displacement %d, but the buffer holds %s"
                 .formatted(block, count, displacements[block], whole));

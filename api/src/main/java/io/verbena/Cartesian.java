@@ -68,7 +68,7 @@ public final class Cartesian implements Topology {
   }
 
   private static MpiException refuse(String cause) {
-    return new MpiException(ErrorKind.TOPOLOGY, cause);
+    return Mistakes.of(ErrorKind.TOPOLOGY, cause);
   }
 
   /** How many ranks it has. */
@@ -86,7 +86,7 @@ public final class Cartesian implements Topology {
 
   public int[] coordinates(int rank) {
     if (rank < 0 || rank >= size) {
-      throw new MpiException(ErrorKind.RANK, rank + " is not a rank of " + this);
+      throw Mistakes.of(ErrorKind.RANK, rank + " is not a rank of " + this);
     }
     int[] coordinates = new int[dimensions.length];
     for (int dimension = dimensions.length - 1, rest = rank; dimension >= 0; dimension--) {

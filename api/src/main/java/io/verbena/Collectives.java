@@ -122,6 +122,8 @@ public interface Collectives {
 
   long allReduceLong(long value, Reduction op);
 
+  int allReduceInt(int value, Reduction op);
+
   /** Sets {@code buffer = data op buffer} on this rank alone. It is not collective. */
   void reduceLocal(Span data, Span buffer, Reduction op);
 }

@@ -92,6 +92,11 @@ public interface Communicator extends Collectives, AutoCloseable {
    */
   Communicator spawn(List<Launch> programs, int root);
 
+  /** The same for one program. */
+  default Communicator spawn(Launch program, int root) {
+    return spawn(List.of(program), root);
+  }
+
   /**
    * Collectively waits for a group to {@link #connect}, and joins the two.
    *
@@ -230,14 +235,6 @@ public interface Communicator extends Collectives, AutoCloseable {
    */
   long unpack(Span packed, long position, Span buffer);
 
-  /** Fills a span of BYTE or PACKED with the data's packed bytes from that one on. */
-  void packPart(Span data, long first, Span packed);
-
-  /**
-   * Puts all of a span of BYTE or PACKED in place of the buffer's packed bytes from that one on.
-   */
-  void unpackPart(Span packed, Span buffer, long first);
-
   /**
    * Opens an arena of zeroed off-heap memory that ranks on this host map, so that large messages
    * take one copy and no system call. Any thread may use and close it. The end of the job closes it
@@ -263,7 +260,7 @@ public interface Communicator extends Collectives, AutoCloseable {
    * Displacements count extents of the target's type.
    */
   default Window createWindow(Span memory) {
-    return createWindow(memory, memory.datatype().extent());
+    return createWindow(memory, memory == null ? 1 : memory.datatype().extent());
   }
 
   /** The same, with a displacement counting so many bytes. */

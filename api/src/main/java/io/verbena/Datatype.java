@@ -375,10 +375,9 @@ public final class Datatype {
       TypeMap tight = (padded ? builder.apply(true) : map).unaligned();
       return new Datatype(name, map, padded || tight.extent() != map.extent() ? tight : null);
     } catch (ArithmeticException overflow) {
-      throw new MpiException(
-          ErrorKind.TYPE, name + ": its size or bounds overflow a long", overflow);
+      throw Mistakes.of(ErrorKind.TYPE, name + ": its size or bounds overflow a long", overflow);
     } catch (MpiException refusal) {
-      throw new MpiException(refusal.kind(), name + ": " + refusal.getMessage());
+      throw Mistakes.of(refusal.kind(), name + ": " + refusal.getMessage());
     }
   }
 

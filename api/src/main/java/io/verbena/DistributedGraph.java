@@ -30,7 +30,7 @@ public final class DistributedGraph implements Topology {
 
   private static int[] checked(int[] weights, int edges) {
     if (weights.length != edges || Arrays.stream(weights).anyMatch(weight -> weight < 0)) {
-      throw new MpiException(
+      throw Mistakes.of(
           ErrorKind.TOPOLOGY, edges + " edges cannot have the weights " + Arrays.toString(weights));
     }
     return weights;

@@ -48,7 +48,7 @@ public final class Distribution {
 
   private static long positive(long blockLength) {
     if (blockLength < 1) {
-      throw new MpiException(
+      throw Mistakes.of(
           ErrorKind.COUNT, "a distribution's block length must be positive, not " + blockLength);
     }
     return blockLength;

@@ -20,7 +20,7 @@ public final class Graph implements Topology {
     for (int rank = 0; rank < copy.length; rank++) {
       for (int neighbour : copy[rank]) {
         if (neighbour < 0 || neighbour >= copy.length) {
-          throw new MpiException(
+          throw Mistakes.of(
               ErrorKind.TOPOLOGY,
               "rank %d has the neighbour %d in a graph of %d"
                   .formatted(rank, neighbour, copy.length));
@@ -38,7 +38,7 @@ public final class Graph implements Topology {
   @Override
   public int[] sources(int rank) {
     if (rank < 0 || rank >= size()) {
-      throw new MpiException(ErrorKind.RANK, rank + " is not a rank of " + this);
+      throw Mistakes.of(ErrorKind.RANK, rank + " is not a rank of " + this);
     }
     return neighbours[rank].clone();
   }

@@ -28,7 +28,7 @@ public final class Group {
     Arrays.sort(index);
     for (int at = 1; at < index.length; at++) {
       if (index[at] >> Integer.SIZE == index[at - 1] >> Integer.SIZE) {
-        throw new MpiException(
+        throw Mistakes.of(
             ErrorKind.RANK,
             "entries " + (int) index[at - 1] + " and " + (int) index[at] + " name the same rank");
       }
@@ -57,8 +57,7 @@ public final class Group {
   /** A member's rank in the whole job. */
   public int jobRank(int rank) {
     if (rank < 0 || rank >= members.length) {
-      throw new MpiException(
-          ErrorKind.RANK, rank + " is not a rank in a group of " + members.length);
+      throw Mistakes.of(ErrorKind.RANK, rank + " is not a rank in a group of " + members.length);
     }
     return members[rank];
   }
@@ -108,7 +107,7 @@ public final class Group {
   private IntStream ranksIn(Range range) {
     long distance = (long) range.last() - range.first();
     if (range.stride() == 0 || distance * range.stride() < 0) {
-      throw new MpiException(ErrorKind.RANK, range + " never reaches its last rank");
+      throw Mistakes.of(ErrorKind.RANK, range + " never reaches its last rank");
     }
     return IntStream.iterate(range.first(), rank -> rank + range.stride())
         .limit(distance / range.stride() + 1);

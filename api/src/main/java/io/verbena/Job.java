@@ -48,19 +48,6 @@ public interface Job {
   Request requestOf(CompletableFuture<Status> work);
 
   /**
-   * The same, for work on another thread whose result belongs in memory of a confined arena. The
-   * work fills a contiguous, native stand-in, which is free again once the future has completed.
-   * The wait puts as many bytes as the status counts into the buffer.
-   */
-  Request requestOf(CompletableFuture<Status> work, Span standIn, Span buffer);
-
-  /**
-   * For libraries on top of Verbena: the failure with this rank, the call and the program's source
-   * line in front. One that has them already is given back as it is.
-   */
-  MpiException explain(String call, MpiException failure);
-
-  /**
    * Waits until every rank has called it, those of connected jobs too, and until the jobs that this
    * rank spawned have ended. Then frees everything. MPI calls this finalizing.
    */

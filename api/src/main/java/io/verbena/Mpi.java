@@ -1,9 +1,8 @@
 package io.verbena;
 
-import io.verbena.provider.MpiProvider;
+import io.verbena.provider.Installed;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
-import java.util.ServiceLoader;
 
 /**
  * Where a program starts. A process that no launcher started is a job of one rank. Any thread may
@@ -14,14 +13,11 @@ import java.util.ServiceLoader;
  * }
  */
 public final class Mpi {
-  private static final MpiProvider PROVIDER =
-      ServiceLoader.load(MpiProvider.class, Mpi.class.getClassLoader()).iterator().next();
-
   private Mpi() {}
 
   /** Joins the job, runs the program and finishes. An exception that escapes ends the whole job. */
   public static void run(Program program) {
-    PROVIDER.run(program);
+    Installed.PROVIDER.run(program);
   }
 
   /**
@@ -29,7 +25,7 @@ public final class Mpi {
    * calling thread ends the whole job.
    */
   public static Job init() {
-    return PROVIDER.init();
+    return Installed.PROVIDER.init();
   }
 
   /**
@@ -39,7 +35,12 @@ public final class Mpi {
    * @param settings values by name in any spelling, such as {@code "--transport"} to {@code "tcp"}
    */
   public static void runInThreads(int ranks, Map<String, String> settings, Program program) {
-    PROVIDER.runInThreads(ranks, settings, program);
+    Installed.PROVIDER.runInThreads(ranks, settings, program);
+  }
+
+  /** The same with the default settings. */
+  public static void runInThreads(int ranks, Program program) {
+    runInThreads(ranks, Map.of(), program);
   }
 
   /**
@@ -48,24 +49,6 @@ public final class Mpi {
    * all unreachable, and may be allocated and used before, during and after the job.
    */
   public static MemorySegment allocate(long bytes) {
-    return PROVIDER.allocate(bytes);
-  }
-
-  /** For layers on this API: the program's line in this call, such as " at Solver.java:88". */
-  public static String callSite() {
-    return PROVIDER.callSite();
-  }
-
-  /**
-   * For layers on this API: whether the program is cleaning up after an exception that it will
-   * throw on. A collective {@code close} should then not wait for ever. Finding out takes
-   * milliseconds.
-   */
-  public static boolean isUnwinding() {
-    return PROVIDER.isUnwinding();
-  }
-
-  static MpiProvider provider() {
-    return PROVIDER;
+    return Installed.PROVIDER.allocate(bytes);
   }
 }

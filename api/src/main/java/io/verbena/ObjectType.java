@@ -16,7 +16,7 @@ public abstract class ObjectType<T extends @Nullable Object> {
   protected ObjectType() {
     if (!(getClass().getGenericSuperclass() instanceof ParameterizedType parent)
         || parent.getRawType() != ObjectType.class) {
-      throw new MpiException(
+      throw Mistakes.of(
           ErrorKind.TYPE,
           getClass().getName() + " names no type: write it as new ObjectType<List<String>>() {}");
     }

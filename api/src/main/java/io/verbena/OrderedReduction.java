@@ -21,7 +21,7 @@ record OrderedReduction(Op op, Element element, boolean isReversed) implements U
         return new OrderedReduction(op, element, !order.equals(ByteOrder.nativeOrder()));
       }
     }
-    throw new MpiException(
+    throw Mistakes.of(
         ErrorKind.OP, op + " is not defined on " + type + " in " + order + " byte order");
   }
 

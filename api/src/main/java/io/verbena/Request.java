@@ -1,7 +1,10 @@
 package io.verbena;
 
+import io.verbena.provider.Installed;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +64,13 @@ public interface Request {
     awaitAll(requests, Long.MAX_VALUE);
   }
 
-  static boolean waitAll(Duration timeout, @Nullable Request... requests) {
+  /** The same for a collection. */
+  static void waitAll(Collection<? extends @Nullable Request> requests) {
+    waitAll(requests.toArray(new Request[0]));
+  }
+
+  /** Waits at most so long, and tells whether all have completed. */
+  static boolean waitAllWithin(Duration timeout, @Nullable Request... requests) {
     return awaitAll(requests, TimeUnit.NANOSECONDS.convert(timeout));
   }
 
@@ -74,8 +83,13 @@ public interface Request {
     return awaitAny(requests, Long.MAX_VALUE);
   }
 
+  /** The same for a list. */
+  static int waitAny(List<? extends @Nullable Request> requests) {
+    return waitAny(requests.toArray(new Request[0]));
+  }
+
   /** An index, {@link #NONE_ACTIVE}, or {@link #NONE_READY} after the timeout. */
-  static int waitAny(Duration timeout, @Nullable Request... requests) {
+  static int waitAnyWithin(Duration timeout, @Nullable Request... requests) {
     return awaitAny(requests, TimeUnit.NANOSECONDS.convert(timeout));
   }
 
@@ -92,7 +106,7 @@ public interface Request {
     return awaitSome(requests, Long.MAX_VALUE);
   }
 
-  static int[] waitSome(Duration timeout, @Nullable Request... requests) {
+  static int[] waitSomeWithin(Duration timeout, @Nullable Request... requests) {
     return awaitSome(requests, TimeUnit.NANOSECONDS.convert(timeout));
   }
 
@@ -101,15 +115,15 @@ public interface Request {
   }
 
   private static boolean awaitAll(@Nullable Request[] requests, long nanos) {
-    return Mpi.provider().awaitAll(requests, nanos);
+    return Installed.PROVIDER.awaitAll(requests, nanos);
   }
 
   private static int awaitAny(@Nullable Request[] requests, long nanos) {
-    return Mpi.provider().awaitAny(requests, nanos);
+    return Installed.PROVIDER.awaitAny(requests, nanos);
   }
 
   private static int[] awaitSome(@Nullable Request[] requests, long nanos) {
     int[] indices = new int[requests.length];
-    return Arrays.copyOf(indices, Mpi.provider().awaitSome(requests, nanos, indices));
+    return Arrays.copyOf(indices, Installed.PROVIDER.awaitSome(requests, nanos, indices));
   }
 }

@@ -1,8 +1,10 @@
 package io.verbena;
 
+import io.verbena.layer.OutsideArrayException;
+import io.verbena.layer.Storages;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
-import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,23 +13,6 @@ import org.jspecify.annotations.Nullable;
  * use a span, within the rules of its storage.
  */
 public final class Span {
-  /** The refusal of items that do not lie within their storage. */
-  public static final class OutOfBounds extends MpiException {
-    private static final long serialVersionUID = 1;
-
-    private final boolean inArray;
-
-    OutOfBounds(String message, boolean inArray) {
-      super(ErrorKind.BUFFER, message);
-      this.inArray = inArray;
-    }
-
-    /** Whether {@link #ofStorage} was given an array, or a buffer that wraps one. */
-    public boolean isInArray() {
-      return inArray;
-    }
-  }
-
   private static final Span EMPTY = of(new byte[0]);
 
   private final Object storage;
@@ -245,25 +230,40 @@ public final class Span {
   }
 
   /**
-   * {@code count} items in an array of primitives or an NIO buffer, as MPI's C calls take them. The
-   * offset counts elements from index 0: position, limit and byte order are ignored. Beside its own
-   * element, storage of any kind but {@code boolean[]} may hold bytes, or a mixture of elements.
+   * As {@link Storages#spanOf}, with the origin so many bytes past the offset.
    *
-   * @param storage not looked at if the items have no data, and then it may be null
+   * @hidden
    */
   public static Span ofStorage(
-      @Nullable Object storage, long offset, Datatype datatype, long count) {
-    return Storages.spanOf(storage, offset, 0, datatype, count);
-  }
-
-  /** The primitive that an array or an NIO buffer is made of. */
-  public static Datatype elementOf(Object storage) {
-    return Storages.elementOf(storage);
-  }
-
-  /** The byte order of an NIO buffer; of anything else, the machine's. */
-  public static ByteOrder orderOf(@Nullable Object storage) {
-    return Storages.orderOf(storage);
+      @Nullable Object storage, long offset, long moreBytes, Datatype datatype, long count) {
+    if (count <= 0 || datatype.size() == 0) {
+      return of(new byte[0], 0, datatype, count);
+    }
+    if (storage == null) {
+      throw new MpiException(
+          ErrorKind.BUFFER, "the buffer for " + count + " " + datatype + " is null");
+    }
+    Datatype element = Storages.elementOf(storage);
+    int length = storage instanceof Buffer buffer ? buffer.capacity() : Array.getLength(storage);
+    long index = offset + Math.floorDiv(moreBytes, element.size());
+    long skew = Math.floorMod(moreBytes, element.size());
+    int elements = datatype.elementMask();
+    boolean isBytes =
+        element.size() > 1 && (elements == Element.BYTE.mask() || Integer.bitCount(elements) > 1);
+    if (!isBytes) {
+      SpanChecks.checkElements(storage, element, datatype, count, skew);
+    }
+    try {
+      SpanChecks.checkBounds(length, element, index, datatype, count);
+    } catch (MpiException e) {
+      boolean isDirect = storage instanceof Buffer buffer && buffer.isDirect();
+      throw isDirect || e.kind() != ErrorKind.BUFFER
+          ? e
+          : new OutsideArrayException(String.valueOf(e.getMessage()));
+    }
+    return isBytes || storage instanceof Buffer
+        ? of(Storages.wholeSegmentOf(storage), index * element.size() + skew, datatype, count)
+        : inArray(storage, index * element.size() + skew, datatype, count);
   }
 
   private static Span ofElements(
@@ -282,7 +282,7 @@ public final class Span {
   }
 
   /** The caller has made the checks. */
-  static Span inArray(Object array, long byteOffset, Datatype datatype, long count) {
+  private static Span inArray(Object array, long byteOffset, Datatype datatype, long count) {
     long origin = byteOffset + (count == 0 ? 0 : datatype.shapeOrigin());
     return new Span(array, origin, datatype, count, shapeOf(datatype, count));
   }

@@ -29,7 +29,7 @@ final class SpanChecks {
       low = addExact(Math.min(first, last), datatype.trueLowerBound());
       high = addExact(Math.max(first, last), datatype.trueUpperBound());
     } catch (ArithmeticException overflow) {
-      throw new MpiException(
+      throw Mistakes.of(
           ErrorKind.COUNT, "the size of " + count + " " + datatype + " overflows a long", overflow);
     }
     if (low < 0 || high > length * unit.size()) {
@@ -57,7 +57,7 @@ final class SpanChecks {
 
   static void checkByteOrder(ByteOrder order, Datatype datatype) {
     if (!order.equals(ByteOrder.nativeOrder()) && (datatype.elementMask() & ~SINGLE_BYTES) != 0) {
-      throw new MpiException(
+      throw Mistakes.of(
           ErrorKind.TYPE,
           ("a buffer in %s byte order cannot hold %s on this %s machine: call"
                   + " order(ByteOrder.nativeOrder()) on the ByteBuffer before filling or viewing it")
@@ -67,7 +67,7 @@ final class SpanChecks {
 
   static long countThatFits(long bytes, Datatype datatype) {
     if (datatype.size() == 0 || datatype.extent() <= 0 || datatype.trueLowerBound() < 0) {
-      throw new MpiException(
+      throw Mistakes.of(
           ErrorKind.COUNT,
           "%s has size %d, extent %d and true lower bound %d, so it needs a count or an offset"
               .formatted(datatype, datatype.size(), datatype.extent(), datatype.trueLowerBound()));
@@ -79,14 +79,16 @@ final class SpanChecks {
   private static MpiException badArguments(
       long length, Datatype unit, long offset, Datatype datatype, long count) {
     return count < 0
-        ? new MpiException(ErrorKind.COUNT, "the count of " + datatype + " is negative: " + count)
-        : new Span.OutOfBounds(
-            "offset " + offset + " is outside a buffer of " + length + " " + unit, false);
+        ? Mistakes.of(ErrorKind.COUNT, "the count of " + datatype + " is negative: " + count)
+        : Mistakes.of(
+            ErrorKind.BUFFER,
+            "offset " + offset + " is outside a buffer of " + length + " " + unit);
   }
 
   private static MpiException outside(
       long length, Datatype unit, long offset, Datatype datatype, long count, long low, long high) {
-    return new Span.OutOfBounds(
+    return Mistakes.of(
+        ErrorKind.BUFFER,
         "%d %s at offset %d would cover indices %d to %d, but the buffer holds %d %s"
             .formatted(
                 count,
@@ -95,14 +97,13 @@ final class SpanChecks {
                 Math.floorDiv(low, unit.size()),
                 Math.floorDiv(high - 1, unit.size()),
                 length,
-                unit),
-        false);
+                unit));
   }
 
   private static MpiException cannotHold(
       Object storage, Datatype element, Datatype datatype, String reason) {
     String holder =
         storage instanceof Buffer ? "a buffer of " + element : storage.getClass().getSimpleName();
-    return new MpiException(ErrorKind.TYPE, holder + " cannot hold " + datatype + reason);
+    return Mistakes.of(ErrorKind.TYPE, holder + " cannot hold " + datatype + reason);
   }
 }

@@ -81,7 +81,7 @@ public final class Status {
   public static long bytesOf(Datatype type, long elements) {
     long inItem = type.elementsIn(type.size());
     if (elements < 0 || (elements > 0 && inItem == 0)) {
-      throw new MpiException(
+      throw Mistakes.of(
           ErrorKind.COUNT, "no message of " + type + " has " + elements + " elements");
     }
     if (elements == 0) {

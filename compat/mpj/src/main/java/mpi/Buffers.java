@@ -5,7 +5,7 @@ import io.verbena.Communicator;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Span;
-import io.verbena.SpanCache;
+import io.verbena.layer.SpanCache;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package mpi;
 import io.verbena.ErrorKind;
 import io.verbena.Job;
 import io.verbena.MpiException;
+import io.verbena.layer.LayerSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ final class Errors {
     String message =
         job == null
             ? call + ": " + failure.getMessage()
-            : String.valueOf(job.explain(call, failure).getMessage());
+            : String.valueOf(LayerSupport.of(job).explain(call, failure).getMessage());
     if (areFatal && job != null) {
       System.err.println(message);
       job.world().abort(1);

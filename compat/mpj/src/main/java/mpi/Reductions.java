@@ -6,6 +6,7 @@ import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Reduction;
 import io.verbena.Span;
+import io.verbena.layer.Storages;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,7 @@ final class Reductions {
       Buffers.checked(recvbuf, count, datatype);
       result = Buffers.span(recvbuf, recvoffset, items, type);
       if (sendbuf == recvbuf && (!data.isContiguous() || data.overlaps(result))) {
-        data = Span.ofStorage(Buffers.distinct(sendbuf, recvbuf), sendoffset, type, items);
+        data = Storages.spanOf(Buffers.distinct(sendbuf, recvbuf), sendoffset, type, items);
       }
     }
     run(form, comm.open(), data, result, reduction, root);

@@ -4,7 +4,8 @@ import io.verbena.Blocks;
 import io.verbena.Communicator;
 import io.verbena.Mpi;
 import io.verbena.Span;
-import io.verbena.SpanCache;
+import io.verbena.layer.SpanCache;
+import io.verbena.layer.Storages;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -54,7 +55,7 @@ final class Buffers {
     for (int block = 0; block < blocks; block++) {
       used.add(Datatype.committed(counts[block] == 0 ? MPI.BYTE : types[block]));
     }
-    return Blocks.ofStorage(buffer, counts, byteDisplacements, used);
+    return Storages.blocksOf(buffer, counts, byteDisplacements, used);
   }
 
   /**

@@ -3,7 +3,8 @@ package mpi;
 import io.verbena.ErrorHandler;
 import io.verbena.Job;
 import io.verbena.MpiException;
-import io.verbena.Span;
+import io.verbena.layer.LayerSupport;
+import io.verbena.layer.OutsideArrayException;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -58,8 +59,9 @@ final class Errors {
   /** Ends the job, or gives what to throw. Outside the job there is none to end. */
   MPIException raise(MpiException failure, int errorClass) {
     Job job = Session.jobIfRunning();
-    MpiException worded = job == null ? failure : job.explain(programsCall(), failure);
-    if (failure instanceof Span.OutOfBounds outside && outside.isInArray()) {
+    MpiException worded =
+        job == null ? failure : LayerSupport.of(job).explain(programsCall(), failure);
+    if (failure instanceof OutsideArrayException) {
       throw new ArrayIndexOutOfBoundsException(worded.getMessage());
     }
     if (job != null && handler.endsJob) {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.MpiException;
 import io.verbena.Reduction;
-import io.verbena.Span;
 import io.verbena.UserOp;
+import io.verbena.layer.Storages;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -76,25 +76,25 @@ public final class Op implements Freeable {
     }
     io.verbena.Op chosen = op.predefined;
     if (type.isWide
-        && !Span.orderOf(data).equals(ByteOrder.nativeOrder())
+        && !Storages.orderOf(data).equals(ByteOrder.nativeOrder())
         && chosen.isCommutative()) {
       throw new Refusal(
           MPI.ERR_TYPE,
           "a window cannot apply "
               + chosen
               + " to a buffer in "
-              + Span.orderOf(data)
+              + Storages.orderOf(data)
               + " byte order");
     }
     return suiting(chosen, type);
   }
 
   private static ByteOrder orderOf(@Nullable Object data, @Nullable Object result) {
-    ByteOrder order = Span.orderOf(data != null ? data : result);
-    if (data != null && result != null && !order.equals(Span.orderOf(result))) {
+    ByteOrder order = Storages.orderOf(data != null ? data : result);
+    if (data != null && result != null && !order.equals(Storages.orderOf(result))) {
       throw new Refusal(
           MPI.ERR_TYPE,
-          "the data is in " + order + " byte order, but the result in " + Span.orderOf(result));
+          "the data is in " + order + " byte order, but the result in " + Storages.orderOf(result));
     }
     return order;
   }

@@ -2,7 +2,7 @@ package mpi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.verbena.Span;
+import io.verbena.layer.Storages;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
@@ -73,7 +73,7 @@ public abstract class UserFunction {
         bytes.put(bytes.position() + index, (byte) (flags[index] ? 1 : 0));
       }
     } else {
-      ValueLayout layout = layoutOf(Span.elementOf(array), bytes.order());
+      ValueLayout layout = layoutOf(Storages.elementOf(array), bytes.order());
       MemorySegment.copy(
           array, 0, MemorySegment.ofBuffer(bytes), layout, 0, Array.getLength(array));
     }

@@ -3,6 +3,7 @@ package mpi;
 import io.verbena.MpiException;
 import io.verbena.Span;
 import io.verbena.Window;
+import io.verbena.layer.Storages;
 import java.nio.Buffer;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -86,8 +87,8 @@ public final class Win implements Freeable {
     if (size < 0) {
       throw new Refusal(MPI.ERR_SIZE, "the size is negative: " + size);
     }
-    return Span.ofStorage(
-        base, 0, base == null ? io.verbena.Datatype.BYTE : Span.elementOf(base), size);
+    return Storages.spanOf(
+        base, 0, base == null ? io.verbena.Datatype.BYTE : Storages.elementOf(base), size);
   }
 
   private Window open() {

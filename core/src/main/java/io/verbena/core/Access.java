@@ -126,30 +126,35 @@ final class Access extends Operation
     return this;
   }
 
+  /** The call is defined already, so that a refusal can name it. */
+  private Span given(Span span) {
+    require(Checks.present(span));
+    return span;
+  }
+
   Access put(Span data, int target, long at) {
-    return define("put", Kind.PUT, target, at).with(requireNonNull(data, "data"), null, Op.REPLACE);
+    return define("put", Kind.PUT, target, at).with(given(data), null, Op.REPLACE);
   }
 
   Access get(Span buffer, int target, long at) {
-    return define("get", Kind.GET, target, at)
-        .with(null, requireNonNull(buffer, "buffer"), Op.NO_OP);
+    return define("get", Kind.GET, target, at).with(null, given(buffer), Op.NO_OP);
   }
 
   Access accumulate(Span data, int target, long at, Op op) {
-    return define("accumulate", Kind.ACCUMULATE, target, at)
-        .with(requireNonNull(data, "data"), null, op);
+    return define("accumulate", Kind.ACCUMULATE, target, at).with(given(data), null, op);
   }
 
   Access getAccumulate(Span data, Span result, int target, long at, Op op) {
-    return define("getAccumulate", Kind.GET_ACCUMULATE, target, at)
-        .with(
-            op == Op.NO_OP ? null : requireNonNull(data, "data"),
-            requireNonNull(result, "result"),
-            op);
+    return fetching("getAccumulate", data, result, target, at, op);
+  }
+
+  private Access fetching(String name, Span data, Span result, int target, long at, Op op) {
+    return define(name, Kind.GET_ACCUMULATE, target, at)
+        .with(op == Op.NO_OP ? null : given(data), given(result), op);
   }
 
   Access fetchAndOp(Span value, Span result, int target, long at, Op op) {
-    getAccumulate(value, result, target, at, op).call = "fetchAndOp";
+    fetching("fetchAndOp", value, result, target, at, op);
     AccessChecks.requireOneElement(this, result);
     if (data != null) {
       AccessChecks.requireOneElement(this, data);
@@ -158,8 +163,9 @@ final class Access extends Operation
   }
 
   Access compareAndSwap(Span expected, Span replacement, Span result, int target, long at) {
-    define("compareAndSwap", Kind.SWAP, target, at).with(replacement, result, Op.REPLACE);
-    AccessChecks.checkSwap(this, expected, replacement, result);
+    define("compareAndSwap", Kind.SWAP, target, at)
+        .with(given(replacement), given(result), Op.REPLACE);
+    AccessChecks.checkSwap(this, given(expected), replacement, result);
     this.expected = expected;
     return this;
   }

@@ -27,7 +27,10 @@ final class Attachment {
   }
 
   /** Why the program's memory cannot be in a window. If there is no reason, it is watched. */
-  static @Nullable Fault objectionTo(Span memory, Lifetimes lifetimes) {
+  static @Nullable Fault objectionTo(@Nullable Span memory, Lifetimes lifetimes) {
+    if (memory == null) {
+      return Checks.NULL_SPAN;
+    }
     if (!memory.isContiguous()) {
       return new Fault(
           ErrorKind.TYPE, "a window's memory has no gaps, but " + memory + " has: use BYTE");

@@ -16,6 +16,8 @@ abstract class BlockingCollectives extends PointToPoint {
   // One thread at a time runs a collective, so one of each is enough.
   private final double[] oneDouble = new double[1];
   private final long[] oneLong = new long[1];
+  private final int[] oneInt = new int[1];
+  private final Span oneIntSpan = Span.of(oneInt);
   private final Span oneDoubleSpan = Span.of(oneDouble);
   private final Span oneLongSpan = Span.of(oneLong);
 
@@ -210,10 +212,18 @@ abstract class BlockingCollectives extends PointToPoint {
     return oneLong[0];
   }
 
+  @Override
+  public final int allReduceInt(int value, Reduction op) {
+    oneInt[0] = value;
+    allReduceOne(oneIntSpan, op);
+    return oneInt[0];
+  }
+
   private void allReduceOne(Span value, Reduction op) {
     if (isInter()) {
-      Span copy = value.equals(oneLongSpan) ? Span.of(oneLong.clone()) : Span.of(oneDouble.clone());
-      allReduce(copy, value, op);
+      byte[] copy = new byte[Long.BYTES];
+      pack(value, Span.of(copy), 0);
+      allReduce(Span.of(copy, 0, value.datatype(), 1), value, op);
     } else {
       allReduce(value, value, op);
     }

@@ -17,7 +17,17 @@ final class Checks {
   /** The fingerprint of an encoded object, which has two bytes or more. No element has it. */
   static final int OBJECT = 0;
 
+  static final Fault NULL_SPAN = new Fault(ErrorKind.BUFFER, "the buffer is null");
+
   private Checks() {}
+
+  static @Nullable Fault present(@Nullable Span span) {
+    return span == null ? NULL_SPAN : null;
+  }
+
+  static @Nullable Fault present(@Nullable Span one, @Nullable Span other) {
+    return one == null ? NULL_SPAN : present(other);
+  }
 
   static @Nullable Fault destination(int rank, int tag, int size) {
     if (!isRank(rank, size) && rank != NULL_RANK) {

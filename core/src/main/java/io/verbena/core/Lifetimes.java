@@ -96,7 +96,10 @@ final class Lifetimes {
   }
 
   /** If there is none, the memory stays valid until the operation about to start has completed. */
-  @Nullable Fault objectionTo(Span span) {
+  @Nullable Fault objectionTo(@Nullable Span span) {
+    if (span == null) {
+      return Checks.NULL_SPAN;
+    }
     MemorySegment.Scope scope = span.closeableScope();
     return scope == null ? null : objectionTo(span, scope);
   }

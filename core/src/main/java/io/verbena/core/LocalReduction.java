@@ -22,7 +22,7 @@ final class LocalReduction {
   }
 
   @Nullable Fault run(Span data, Span buffer, Reduction op) {
-    Fault failure = engine.downBecause;
+    Fault failure = engine.downBecause != null ? engine.downBecause : Checks.present(data, buffer);
     failure = failure != null ? failure : combiner.use(requireNonNull(op, "op"), data.datatype());
     failure = failure != null ? failure : Combiner.objectionToResult(data, buffer, data.bytes());
     failure = failure != null ? failure : Checks.writable(buffer);

@@ -7,6 +7,7 @@ import io.verbena.MpiException;
 import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.Status;
+import io.verbena.layer.LayerSupport;
 import io.verbena.memreg.Host;
 import io.verbena.memreg.ProcessHeap;
 import io.verbena.spi.Heap;
@@ -19,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's life in a job: the order in which things are opened and closed. */
-final class Membership implements Job, ProcessManager.Listener {
+final class Membership implements Job, LayerSupport, ProcessManager.Listener {
   private static final Fault FINISHED = new Fault(ErrorKind.CLOSED, "the job has finished");
 
   final Engine engine;
@@ -141,6 +142,21 @@ final class Membership implements Job, ProcessManager.Listener {
   @Override
   public Request requestOf(CompletableFuture<Status> work, Span standIn, Span buffer) {
     return ForeignWork.of(engine, work, standIn, buffer);
+  }
+
+  @Override
+  public void packPart(Span data, long first, Span packed) {
+    Packing.copyPart(engine, "packPart", data, first, packed, true);
+  }
+
+  @Override
+  public void unpackPart(Span packed, Span buffer, long first) {
+    Packing.copyPart(engine, "unpackPart", buffer, first, packed, false);
+  }
+
+  @Override
+  public String toString() {
+    return "Job[rank " + world.rank() + " of " + world.size() + "]";
   }
 
   synchronized Outside outside() {

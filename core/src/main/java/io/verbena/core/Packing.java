@@ -16,6 +16,9 @@ final class Packing {
   /** Copies all of {@code typed} to or from a position, and gives the position after it. */
   static long copy(
       Engine engine, String call, Span typed, Span packed, long position, boolean packs) {
+    if (Checks.present(typed, packed) != null) {
+      throw Checks.NULL_SPAN.inCall(engine.rank, call + "(position=" + position + ")");
+    }
     copy(engine, call, typed, 0, packed, position, typed.bytes(), packs);
     return position + typed.bytes();
   }

@@ -80,6 +80,14 @@ abstract class PointToPoint implements Communicator {
     return reachable == 0 ? refusal() : Checks.source(source, tag, reachable);
   }
 
+  /** For an exchange, in which no data would mean the buffer's own. The lock is not held. */
+  final Span dataToExchange(@Nullable Span data) {
+    if (data == null) {
+      throw HandledException.handle(explain(Checks.NULL_SPAN, "sendReceive()"));
+    }
+    return data;
+  }
+
   private Peer peer(int rank) {
     Peer peer = peers[rank];
     return peer != null ? peer : partners.peer(rank);
@@ -89,10 +97,10 @@ abstract class PointToPoint implements Communicator {
   boolean trySend(Span data, int destination, int tag, SendMode mode, boolean nonblocking) {
     if ((mode != SendMode.STANDARD && mode != SendMode.READY)
         || tag < 0
-        || Checks.isMixed(data.fingerprint())
         || !Checks.isRank(destination, reachable)
         || engine.downBecause != null
-        || engine.lifetimes.objectionTo(data) != null) {
+        || engine.lifetimes.objectionTo(data) != null
+        || Checks.isMixed(data.fingerprint())) {
       return false;
     }
     return peer(destination)
@@ -164,10 +172,10 @@ abstract class PointToPoint implements Communicator {
   private long tryReceive(Span buffer, int source, int tag) {
     if (tag < 0
         || !Checks.isRank(source, reachable)
-        || !buffer.isWritableTarget()
         || !messages.isEmpty()
         || !engine.mayWatchOneLink()
-        || engine.lifetimes.objectionTo(buffer) != null) {
+        || engine.lifetimes.objectionTo(buffer) != null
+        || !buffer.isWritableTarget()) {
       return -1;
     }
     return peer(source).tryReceive(Frames.envelope(context.id, tag, buffer.fingerprint()), buffer);
@@ -183,14 +191,14 @@ abstract class PointToPoint implements Communicator {
   @Override
   public void sendReceive(
       Span data, int destination, int sendTag, Span buffer, int source, int tag) {
-    runExchange(requireNonNull(data, "data"), destination, sendTag, buffer, source, tag, null);
+    runExchange(dataToExchange(data), destination, sendTag, buffer, source, tag, null);
   }
 
   @Override
   public Status sendReceive(
       Span data, int destination, int sendTag, Span buffer, int source, int tag, Status status) {
     requireNonNull(status, "status");
-    runExchange(requireNonNull(data, "data"), destination, sendTag, buffer, source, tag, status);
+    runExchange(dataToExchange(data), destination, sendTag, buffer, source, tag, status);
     return status;
   }
 
@@ -316,15 +324,5 @@ abstract class PointToPoint implements Communicator {
   @Override
   public long unpack(Span packed, long position, Span buffer) {
     return Packing.copy(engine, "unpack", buffer, packed, position, false);
-  }
-
-  @Override
-  public void packPart(Span data, long first, Span packed) {
-    Packing.copyPart(engine, "packPart", data, first, packed, true);
-  }
-
-  @Override
-  public void unpackPart(Span packed, Span buffer, long first) {
-    Packing.copyPart(engine, "unpackPart", buffer, first, packed, false);
   }
 }

@@ -70,6 +70,8 @@ final class Receive extends Transfer implements Link.Completion {
   Receive defineUnchecked(PointToPoint on, Span buffer, int source, int tag) {
     communicator = on;
     named = source;
+    this.tag = tag;
+    require(Checks.present(buffer));
     over(buffer);
     aim(on.messages, on.partners.jobRank(source), tag, buffer.fingerprint());
     require(Checks.writable(buffer));

@@ -1,7 +1,5 @@
 package io.verbena.core;
 
-import static java.util.Objects.requireNonNull;
-
 import io.verbena.Blocks;
 import io.verbena.Operations;
 import io.verbena.PersistentRequest;
@@ -113,7 +111,7 @@ abstract class Requests<R extends Request> implements Operations<R> {
   @Override
   public final R sendReceive(
       Span data, int destination, int sendTag, Span buffer, int source, int tag) {
-    return exchange(requireNonNull(data, "data"), destination, sendTag, buffer, source, tag);
+    return exchange(on.dataToExchange(data), destination, sendTag, buffer, source, tag);
   }
 
   @Override

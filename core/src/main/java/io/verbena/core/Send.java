@@ -46,9 +46,10 @@ final class Send extends Transfer implements Link.Completion {
   /** Checks and takes the arguments of the program's call. */
   Send define(PointToPoint on, Span data, int destination, int tag, SendMode mode) {
     communicator = on;
-    over(data);
     named = destination;
     envelope = Frames.envelope(0, tag, 0);
+    require(Checks.present(data));
+    over(data);
     require(on.objectionToSend(destination, tag));
     int context = destination < 0 ? 0 : on.contexts[destination];
     aim(on.partners.jobRank(destination), context, tag, data.fingerprint());

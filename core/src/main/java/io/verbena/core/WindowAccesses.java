@@ -119,7 +119,10 @@ abstract class WindowAccesses implements Window {
   public void get(Span buffer, int target, long displacement) {
     lock.enter();
     try {
-      long at = buffer.isWritableTarget() ? locate(open(target), displacement, buffer) : 0;
+      long at =
+          buffer != null && buffer.isWritableTarget()
+              ? locate(open(target), displacement, buffer)
+              : 0;
       if (at != 0 && Word.isOne(buffer)) {
         Word.write(buffer, Memory.getLong(at));
       } else if (at != 0) {
@@ -180,7 +183,7 @@ abstract class WindowAccesses implements Window {
   public void getAccumulate(Span data, Span result, int target, long displacement, Op op) {
     lock.enter();
     try {
-      if (!tryAccumulate(data, requireNonNull(result, "result"), target, displacement, op)) {
+      if (result == null || !tryAccumulate(data, result, target, displacement, op)) {
         issue(origin.spare().getAccumulate(data, result, target, displacement, op));
         remember(data, op);
       }
@@ -218,7 +221,8 @@ abstract class WindowAccesses implements Window {
   public void fetchAndOp(Span value, Span result, int target, long displacement, Op op) {
     lock.enter();
     try {
-      if (result.bytes() != checkedUnit
+      if (result == null
+          || result.bytes() != checkedUnit
           || !tryAccumulate(value, result, target, displacement, op)) {
         issue(origin.spare().fetchAndOp(value, result, target, displacement, op));
         remember(value, op);
@@ -242,7 +246,7 @@ abstract class WindowAccesses implements Window {
 
   private boolean tryAccumulate(
       Span data, @Nullable Span result, int rank, long displacement, Op op) {
-    if (op != checkedOp || op == Op.NO_OP || data.datatype() != checkedType) {
+    if (op != checkedOp || op == Op.NO_OP || data == null || data.datatype() != checkedType) {
       return false;
     }
     long bytes = data.bytes();

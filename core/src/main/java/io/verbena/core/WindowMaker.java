@@ -79,9 +79,12 @@ final class WindowMaker {
 
   static Window create(CoreCommunicator on, Span memory, long unit) {
     WindowMaker maker = new WindowMaker(on, Window.Flavor.CREATED, "createWindow(" + memory + ")");
-    int elements = memory.datatype().elementMask();
     return maker.make(
         () -> {
+          if (memory == null) {
+            return Checks.NULL_SPAN;
+          }
+          int elements = memory.datatype().elementMask();
           if (unit <= 0) {
             return new Fault(ErrorKind.COUNT, "the displacement unit is " + unit + " bytes");
           }

@@ -2,11 +2,11 @@ package io.verbena.file;
 
 import io.verbena.Communicator;
 import io.verbena.ErrorKind;
-import io.verbena.Mpi;
 import io.verbena.MpiException;
 import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.Status;
+import io.verbena.layer.LayerSupport;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -68,7 +68,7 @@ final class Accesses {
       Request request =
           arena == null || kind.writes
               ? team.ranks.job().requestOf(result)
-              : team.ranks.job().requestOf(result, standIn, span);
+              : team.support.requestOf(result, standIn, span);
       submit(new Task(kind, result, request, arena, onFailure), () -> move(placed, standIn, span));
       return request;
     } catch (RuntimeException | OutOfMemoryError mistake) {
@@ -134,7 +134,7 @@ final class Accesses {
   /** Gives false if an exception is on its way, and other ranks have not joined a collective. */
   boolean awaitAllUnlessUnwinding() {
     independents.drain();
-    if (!collectives.drain(Team.PATIENCE) && Mpi.isUnwinding()) {
+    if (!collectives.drain(Team.PATIENCE) && LayerSupport.isUnwinding()) {
       return false;
     }
     collectives.drain();
@@ -199,7 +199,7 @@ final class Accesses {
     long from = ordered ? takeTurn(kind, tiling, span.bytes()) : placed.position;
     Data data =
         new Data(
-            team.ranks,
+            team.support,
             handle.store.scratch,
             span,
             tiling.view.representation().reversesBytes() ? programs.datatype() : null);

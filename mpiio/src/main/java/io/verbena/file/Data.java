@@ -1,10 +1,10 @@
 package io.verbena.file;
 
-import io.verbena.Communicator;
 import io.verbena.Datatype;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Span;
+import io.verbena.layer.LayerSupport;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +16,14 @@ final class Data {
 
   private static final int WIDEST_ELEMENT = Long.BYTES;
 
-  private final Communicator copier;
+  private final LayerSupport copier;
   private final Scratch scratch;
   private final Span span;
 
   /** The type whose elements the file holds in the other byte order, if it does. */
   private final @Nullable Datatype reversed;
 
-  Data(Communicator copier, Scratch scratch, Span span, @Nullable Datatype reversed) {
+  Data(LayerSupport copier, Scratch scratch, Span span, @Nullable Datatype reversed) {
     this.copier = copier;
     this.scratch = scratch;
     this.span = span;
@@ -31,7 +31,10 @@ final class Data {
   }
 
   /** Throws unless this thread may use the span as an access would. */
-  static void check(Span span, boolean writes) {
+  static void check(@Nullable Span span, boolean writes) {
+    if (span == null) {
+      throw new MpiException(ErrorKind.BUFFER, "the buffer is null");
+    }
     MemorySegment segment = span.nativeSegment();
     String objection = null;
     if (!writes && !span.isWritableTarget()) {

@@ -1,8 +1,8 @@
 package io.verbena.file;
 
 import io.verbena.ErrorKind;
-import io.verbena.Mpi;
 import io.verbena.MpiException;
+import io.verbena.layer.LayerSupport;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -64,7 +64,7 @@ final class Failures {
   /** Puts the call, the path and the program's line in front of a cause. */
   static MpiException inCall(String call, Path path, Throwable thrown) {
     MpiException bare = of(thrown);
-    String message = call + "(" + path + ")" + Mpi.callSite() + ": " + bare.getMessage();
+    String message = call + "(" + path + ")" + LayerSupport.callSite() + ": " + bare.getMessage();
     return new MpiException(bare.kind(), message, bare.getCause());
   }
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.Communicator;
 import io.verbena.ErrorKind;
-import io.verbena.Mpi;
 import io.verbena.MpiException;
+import io.verbena.layer.LayerSupport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -248,7 +248,7 @@ final class Handle {
       met = accesses.awaitAllUnlessUnwinding() && team.meetUnlessUnwinding("close");
     } catch (MpiException failure) {
       isCutOff = CUT_OFF.contains(failure.kind());
-      unmet = Mpi.isUnwinding() ? null : failure;
+      unmet = LayerSupport.isUnwinding() ? null : failure;
     }
     if (unmet != null && !isCutOff) {
       throw unmet;

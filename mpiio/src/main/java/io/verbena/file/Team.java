@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.verbena.Communicator;
 import io.verbena.ErrorHandler;
 import io.verbena.ErrorKind;
-import io.verbena.Mpi;
 import io.verbena.MpiException;
 import io.verbena.Request;
 import io.verbena.Span;
+import io.verbena.layer.LayerSupport;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.stream.IntStream;
@@ -32,6 +32,7 @@ final class Team {
   private static final int ROW = HEAD + VALUES;
 
   final Communicator ranks;
+  final LayerSupport support;
   final int rank;
   final int size;
   final int hosts;
@@ -46,6 +47,7 @@ final class Team {
     // Unlike a duplicate, this calls no function of the program's for its attributes.
     ranks = requireNonNull(parent.split(0, parent.rank()));
     ranks.setErrorHandler(ErrorHandler.THROW);
+    support = LayerSupport.of(ranks.job());
     rank = ranks.rank();
     size = ranks.size();
     int[] placeOnHost = new int[size];
@@ -90,7 +92,7 @@ final class Team {
     show(call, null);
     Request meeting = ranks.async().allGather(table);
     if (!meeting.await(PATIENCE)) {
-      if (Mpi.isUnwinding()) {
+      if (LayerSupport.isUnwinding()) {
         return false;
       }
       meeting.await();

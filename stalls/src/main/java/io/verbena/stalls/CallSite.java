@@ -15,7 +15,7 @@ public record CallSite(@Nullable StackTraceElement caller, @Nullable StackTraceE
   private static final Pattern LIBRARY_CLASS =
       Pattern.compile(
           "(mpi|mpjbuf|io\\.verbena(\\.(core|core\\.pack|file|memreg|objects|spi|stalls|mpj|openmpi"
-              + "|launcher|launcher\\.rank|linux|shm|tcp|ucx|verbs|collectives))?)\\.[^.]+");
+              + "|launcher|launcher\\.rank|linux|shm|tcp|ucx|verbs|collectives|layer))?)\\.[^.]+");
 
   /** From a stack, innermost frame first. */
   public static CallSite of(List<StackTraceElement> frames) {

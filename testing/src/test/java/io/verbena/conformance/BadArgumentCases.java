@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Communicator;
 import io.verbena.Datatype;
+import io.verbena.Epoch;
 import io.verbena.ErrorKind;
 import io.verbena.Message;
 import io.verbena.MpiException;
@@ -20,6 +21,7 @@ import io.verbena.Operations;
 import io.verbena.SendMode;
 import io.verbena.Span;
 import io.verbena.Status;
+import io.verbena.Window;
 import java.util.List;
 
 /** Bad ranks, tags, roots, counts and operations are refused before anything moves. */
@@ -54,6 +56,43 @@ final class BadArgumentCases {
       }
     }
     expectFailure(world, ErrorKind.RANK, "send", () -> world.send(DATA, 99, 7), 99, "tag=7");
+    expectUsable(world);
+  }
+
+  @Case
+  static void nullSpan(Communicator world) {
+    int peer = 1 - world.rank();
+    ErrorKind kind = ErrorKind.BUFFER;
+    expectFailure(world, kind, "send", () -> world.send(null, peer, 7), "tag=7", "null");
+    expectFailure(world, kind, "receive", () -> world.receive(null, peer, 7), "tag=7", "null");
+    expectFailure(
+        world, kind, "sendReceive", () -> world.sendReceive(null, peer, 0, DATA, peer, 0));
+    expectFailure(
+        world, kind, "sendReceive", () -> world.sendReceive(DATA, peer, 0, null, peer, 0));
+    expectFailure(world, kind, "pack", () -> world.pack(DATA, null, 0));
+    expectFailure(world, kind, "reduceLocal", () -> world.reduceLocal(null, DATA, Op.SUM));
+    for (Operations<?> calls : requests(world)) {
+      expectFailure(world, kind, "send", () -> calls.send(null, peer, 0));
+      expectFailure(world, kind, "receive", () -> calls.receive(null, peer, 0));
+      expectFailure(
+          world, kind, "sendReceive", () -> calls.sendReceive(null, peer, 0, DATA, peer, 0));
+    }
+    expectFailure(world, kind, "createWindow", () -> world.createWindow(null));
+    Span one = Span.of(new int[1]);
+    try (Window window = world.allocateWindow(INT, 1);
+        Epoch _ = window.lockShared(peer)) {
+      // The first accumulate opens the fast path for the later ones.
+      window.accumulate(one, peer, 0, Op.SUM);
+      expectFailure(world, kind, "put", () -> window.put(null, peer, 0));
+      expectFailure(world, kind, "get", () -> window.get(null, peer, 0));
+      expectFailure(world, kind, "get", () -> window.async().get(null, peer, 0));
+      expectFailure(world, kind, "accumulate", () -> window.accumulate(null, peer, 0, Op.SUM));
+      expectFailure(
+          world, kind, "getAccumulate", () -> window.getAccumulate(one, null, peer, 0, Op.SUM));
+      expectFailure(world, kind, "fetchAndOp", () -> window.fetchAndOp(one, null, peer, 0, Op.SUM));
+      expectFailure(
+          world, kind, "compareAndSwap", () -> window.compareAndSwap(null, one, one, peer, 0));
+    }
     expectUsable(world);
   }
 

@@ -85,7 +85,7 @@ final class BufferCases {
         received.add(in);
       }
     }
-    Request.waitAll(requests.toArray(Request[]::new));
+    Request.waitAll(requests);
     for (int tag = 0; tag < received.size(); tag++) {
       received.get(tag).expect(2 * tag + world.rank());
     }

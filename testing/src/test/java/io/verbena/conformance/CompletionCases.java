@@ -75,9 +75,9 @@ final class CompletionCases {
     List<BooleanSupplier> timeouts =
         List.of(
             () -> !late.await(BRIEFLY),
-            () -> !Request.waitAll(BRIEFLY, ready, late),
-            () -> Request.waitAny(BRIEFLY, null, late) == Request.NONE_READY,
-            () -> Request.waitSome(BRIEFLY, null, late).length == 0);
+            () -> !Request.waitAllWithin(BRIEFLY, ready, late),
+            () -> Request.waitAnyWithin(BRIEFLY, null, late) == Request.NONE_READY,
+            () -> Request.waitSomeWithin(BRIEFLY, null, late).length == 0);
     for (BooleanSupplier timesOut : timeouts) {
       long start = System.nanoTime();
       assertThat(timesOut.getAsBoolean()).isTrue();
@@ -87,7 +87,7 @@ final class CompletionCases {
     }
     world.barrier();
     world.send(Span.of(new int[1]), 1 - world.rank(), 2);
-    assertThat(Request.waitAll(FOR_EVER, ready, late)).isTrue();
+    assertThat(Request.waitAllWithin(FOR_EVER, ready, late)).isTrue();
     expectStatus(late.status(), 1 - world.rank(), 2, 4);
   }
 
@@ -99,10 +99,10 @@ final class CompletionCases {
     for (Request[] idle : new Request[][] {{}, {null}, {null, reported, neverStarted}}) {
       Request.waitAll(idle);
       assertThat(Request.testAll(idle)).isTrue();
-      assertThat(Request.waitAll(FOR_EVER, idle)).isTrue();
+      assertThat(Request.waitAllWithin(FOR_EVER, idle)).isTrue();
       assertThat(Request.waitAny(idle)).isEqualTo(Request.NONE_ACTIVE);
       assertThat(Request.testAny(idle)).isEqualTo(Request.NONE_ACTIVE);
-      assertThat(Request.waitAny(FOR_EVER, idle)).isEqualTo(Request.NONE_ACTIVE);
+      assertThat(Request.waitAnyWithin(FOR_EVER, idle)).isEqualTo(Request.NONE_ACTIVE);
       assertThat(Request.waitSome(idle)).isEmpty();
       assertThat(Request.testSome(idle)).isEmpty();
     }

@@ -174,7 +174,7 @@ final class MatchingCases {
         queued.raise();
       }
     }
-    Request.waitAll(sends.toArray(Request[]::new));
+    Request.waitAll(sends);
   }
 
   @Case

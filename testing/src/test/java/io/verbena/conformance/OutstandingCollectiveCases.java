@@ -88,7 +88,7 @@ final class OutstandingCollectiveCases {
         }
         requests.get(index).start();
       }
-      Request.waitAll(requests.toArray(Request[]::new));
+      Request.waitAll(requests);
       trials.forEach(CollectiveTrial::verify);
     }
     requests.forEach(PersistentRequest::close);

@@ -84,7 +84,7 @@ final class RandomTrafficCases {
         first.expect(status, buffer);
         due.remove(first);
       }
-      Request.waitAll(sends.toArray(Request[]::new));
+      Request.waitAll(sends);
       world.barrier();
     }
   }

@@ -51,6 +51,8 @@ final class TwoGroupCases {
       assertThat(both.compare(world)).isEqualTo(Similarity.UNEQUAL);
       expectMessagesFindTheirRanks(both);
       assertThat(copy.allReduceLong(world.rank(), Op.SUM)).isEqualTo(world.rank() % 2 == 0 ? 4 : 6);
+      assertThat(copy.allReduceInt(-world.rank(), Op.MIN))
+          .isEqualTo(world.rank() % 2 == 0 ? -3 : -4);
     }
   }
 

@@ -1,7 +1,12 @@
-package io.verbena;
+package io.verbena.layer;
 
+import io.verbena.Blocks;
+import io.verbena.Datatype;
+import io.verbena.ErrorKind;
+import io.verbena.Span;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,15 +34,15 @@ public final class SpanCache {
   /** An empty one. */
   public SpanCache() {}
 
-  /** As {@link Span#ofStorage}. */
+  /** As {@link Storages#spanOf}. */
   public Span span(@Nullable Object storage, long offset, Datatype datatype, long count) {
     Entry entry = find(storage, offset, datatype, count);
     return entry != null ? entry.span : add(storage, offset, datatype, count);
   }
 
   /**
-   * So many blocks in a storage that is read as by {@link Span#ofStorage}. The arrays may be longer
-   * than that. Only the blocks need lie within the storage, and not the items between them.
+   * So many blocks in a storage that is read as by {@link Storages#spanOf}. The arrays may be
+   * longer than that. Only the blocks need lie within the storage, and not the items between them.
    *
    * @param displacements in extents from the offset, or null if the blocks lie back to back
    */
@@ -48,9 +53,9 @@ public final class SpanCache {
       int blocks,
       int[] counts,
       int @Nullable [] displacements) {
-    Blocks.checkLength(counts, blocks, ErrorKind.COUNT, "counts");
+    Storages.checkLength(counts, blocks, ErrorKind.COUNT, "counts");
     if (displacements != null) {
-      Blocks.checkLength(displacements, blocks, ErrorKind.ARGUMENT, "displacements");
+      Storages.checkLength(displacements, blocks, ErrorKind.ARGUMENT, "displacements");
     }
     long first = 0;
     long end = 0;
@@ -68,20 +73,32 @@ public final class SpanCache {
       return separate(storage, offset, datatype, blocks, counts, displacements);
     }
     Entry entry = find(storage, offset, datatype, end);
-    if (entry != null && entry.cut != null && entry.cut.has(blocks, counts, displacements)) {
+    if (entry != null && entry.cut != null && isCut(entry.cut, blocks, counts, displacements)) {
       return entry.cut;
     }
-    Span whole = entry != null ? entry.span : Span.ofStorage(storage, offset, datatype, end);
-    long[] lengths = Blocks.widen(counts, blocks);
+    Span whole = entry != null ? entry.span : Storages.spanOf(storage, offset, datatype, end);
+    int[] lengths = Arrays.copyOf(counts, blocks);
     Blocks cut =
         displacements == null
             ? Blocks.of(whole, lengths)
-            : Blocks.of(whole, lengths, Blocks.widen(displacements, blocks));
+            : Blocks.of(whole, lengths, Arrays.copyOf(displacements, blocks));
     // A collective takes one object for both sides to be in place, which two empty ones are not.
     if (storage != null && end > 0) {
       put(new Entry(storage, offset, datatype, end, whole, cut));
     }
     return cut;
+  }
+
+  /** With no displacements, the blocks lie back to back. */
+  private static boolean isCut(Blocks cut, int blocks, int[] lengths, int @Nullable [] starts) {
+    boolean same = blocks == cut.size();
+    long next = 0;
+    for (int block = 0; same && block < blocks; next += lengths[block++]) {
+      same =
+          cut.count(block) == lengths[block]
+              && cut.displacement(block) == (starts == null ? next : starts[block]);
+    }
+    return same;
   }
 
   /** For items that no one span could hold: those between the blocks may overlap, or stick out. */
@@ -95,7 +112,7 @@ public final class SpanCache {
     List<Span> spans = new ArrayList<>(blocks);
     for (int block = 0; block < blocks; block++) {
       long start = displacements[block] * datatype.extent();
-      spans.add(Storages.spanOf(storage, offset, start, datatype, counts[block]));
+      spans.add(Span.ofStorage(storage, offset, start, datatype, counts[block]));
     }
     return Blocks.of(spans);
   }
@@ -121,7 +138,7 @@ public final class SpanCache {
   }
 
   private Span add(@Nullable Object storage, long offset, Datatype datatype, long count) {
-    Span span = Span.ofStorage(storage, offset, datatype, count);
+    Span span = Storages.spanOf(storage, offset, datatype, count);
     if (storage != null) {
       put(new Entry(storage, offset, datatype, count, span, null));
     }

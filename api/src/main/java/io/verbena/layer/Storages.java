@@ -1,7 +1,11 @@
-package io.verbena;
+package io.verbena.layer;
 
+import io.verbena.Blocks;
+import io.verbena.Datatype;
+import io.verbena.ErrorKind;
+import io.verbena.MpiException;
+import io.verbena.Span;
 import java.lang.foreign.MemorySegment;
-import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -11,17 +15,20 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the JDK's arrays and buffers have in common, but share no method for. A switch on types
- * would be shorter, but its first run costs a rank tens of milliseconds.
+ * Arrays and NIO buffers whose type is known only at run time. Any thread may call, and nothing is
+ * copied.
  */
+// A switch on types would be shorter, but its first run costs a rank tens of milliseconds.
 @SuppressWarnings("IfChainToSwitch")
-final class Storages {
+public final class Storages {
   private Storages() {}
 
-  static Datatype elementOf(Object storage) {
+  /** The primitive that an array or an NIO buffer is made of. */
+  public static Datatype elementOf(Object storage) {
     if (storage instanceof byte[] || storage instanceof ByteBuffer) {
       return Datatype.BYTE;
     } else if (storage instanceof double[] || storage instanceof DoubleBuffer) {
@@ -45,7 +52,8 @@ final class Storages {
             + storage.getClass().getSimpleName());
   }
 
-  static ByteOrder orderOf(@Nullable Object storage) {
+  /** The byte order of an NIO buffer; of anything else, the machine's. */
+  public static ByteOrder orderOf(@Nullable Object storage) {
     if (!(storage instanceof Buffer)) {
       return ByteOrder.nativeOrder();
     } else if (storage instanceof ByteBuffer bytes) {
@@ -62,7 +70,8 @@ final class Storages {
     return storage instanceof ShortBuffer shorts ? shorts.order() : ((CharBuffer) storage).order();
   }
 
-  static MemorySegment segmentOf(Buffer buffer) {
+  /** What lies between a buffer's position and its limit. */
+  public static MemorySegment segmentOf(Buffer buffer) {
     try {
       return MemorySegment.ofBuffer(buffer);
     } catch (IllegalArgumentException | UnsupportedOperationException noMemory) {
@@ -74,7 +83,7 @@ final class Storages {
   }
 
   /** All of a buffer, or of an array of elements wider than a byte. */
-  private static MemorySegment wholeSegmentOf(Object storage) {
+  public static MemorySegment wholeSegmentOf(Object storage) {
     if (storage instanceof Buffer buffer) {
       return segmentOf(
           buffer.remaining() == buffer.capacity() ? buffer : buffer.duplicate().clear());
@@ -92,34 +101,39 @@ final class Storages {
         : MemorySegment.ofArray((char[]) storage);
   }
 
-  /** As {@link Span#ofStorage}, with the origin so many bytes past the offset. */
-  static Span spanOf(
-      @Nullable Object storage, long offset, long moreBytes, Datatype datatype, long count) {
-    if (count <= 0 || datatype.size() == 0) {
-      return Span.of(new byte[0], 0, datatype, count);
+  /**
+   * {@code count} items in an array of primitives or an NIO buffer, as MPI's C calls take them. The
+   * offset counts elements from index 0: position, limit and byte order are ignored. Beside its own
+   * element, storage of any kind but {@code boolean[]} may hold bytes, or a mixture of elements.
+   *
+   * @param storage not looked at if the items have no data, and then it may be null
+   */
+  public static Span spanOf(@Nullable Object storage, long offset, Datatype datatype, long count) {
+    return Span.ofStorage(storage, offset, 0, datatype, count);
+  }
+
+  /**
+   * One block for each datatype, in a storage that is read as by {@link #spanOf}. The arrays may be
+   * longer than that.
+   */
+  public static Blocks blocksOf(
+      @Nullable Object storage, int[] counts, int[] byteDisplacements, List<Datatype> datatypes) {
+    Span[] spans = new Span[datatypes.size()];
+    checkLength(counts, spans.length, ErrorKind.COUNT, "counts");
+    checkLength(byteDisplacements, spans.length, ErrorKind.ARGUMENT, "displacements");
+    for (int block = 0; block < spans.length; block++) {
+      spans[block] =
+          Span.ofStorage(storage, 0, byteDisplacements[block], datatypes.get(block), counts[block]);
     }
-    if (storage == null) {
+    return Blocks.of(List.of(spans));
+  }
+
+  static void checkLength(int @Nullable [] values, int blocks, ErrorKind kind, String what) {
+    if (values == null ? blocks > 0 : values.length < blocks) {
       throw new MpiException(
-          ErrorKind.BUFFER, "the buffer for " + count + " " + datatype + " is null");
+          kind,
+          "it needs %d %s, but has %s"
+              .formatted(blocks, what, values == null ? "null" : values.length));
     }
-    Datatype element = elementOf(storage);
-    int length = storage instanceof Buffer buffer ? buffer.capacity() : Array.getLength(storage);
-    long index = offset + Math.floorDiv(moreBytes, element.size());
-    long skew = Math.floorMod(moreBytes, element.size());
-    int elements = datatype.elementMask();
-    boolean isBytes =
-        element.size() > 1 && (elements == Element.BYTE.mask() || Integer.bitCount(elements) > 1);
-    if (!isBytes) {
-      SpanChecks.checkElements(storage, element, datatype, count, skew);
-    }
-    try {
-      SpanChecks.checkBounds(length, element, index, datatype, count);
-    } catch (Span.OutOfBounds e) {
-      boolean isDirect = storage instanceof Buffer buffer && buffer.isDirect();
-      throw new Span.OutOfBounds(String.valueOf(e.getMessage()), !isDirect);
-    }
-    return isBytes || storage instanceof Buffer
-        ? Span.of(wholeSegmentOf(storage), index * element.size() + skew, datatype, count)
-        : Span.inArray(storage, index * element.size() + skew, datatype, count);
   }
 }

@@ -1,9 +1,12 @@
-package io.verbena;
+package io.verbena.layer;
 
 import static io.verbena.Datatype.INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.verbena.Blocks;
+import io.verbena.Datatype;
+import io.verbena.Span;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.List;
@@ -25,7 +28,7 @@ class SpanCacheTest {
       int offset = random.nextInt(30);
       int count = random.nextInt(1, 20);
       Span cached = cache.span(storage, offset, type, count);
-      assertThat(factsOf(cached)).isEqualTo(factsOf(Span.ofStorage(storage, offset, type, count)));
+      assertThat(factsOf(cached)).isEqualTo(factsOf(Storages.spanOf(storage, offset, type, count)));
     }
   }
 
@@ -58,7 +61,7 @@ class SpanCacheTest {
     assertThat(cache.blocks(array, 0, INT, 2, counts, null).displacement(1)).isEqualTo(2);
     assertThat(cache.blocks(array, 0, INT, 2, counts, new int[] {1, 0}).displacement(1)).isZero();
     assertThatThrownBy(() -> cache.blocks(array, 0, INT, 2, counts, new int[] {2, 0}))
-        .isInstanceOf(Span.OutOfBounds.class)
+        .isInstanceOf(OutsideArrayException.class)
         .hasMessageContaining("holds 3 INT");
   }
 }
