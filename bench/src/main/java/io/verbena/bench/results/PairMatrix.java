@@ -1,5 +1,6 @@
 package io.verbena.bench.results;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -10,6 +11,9 @@ import java.util.List;
  *     measured", so one triangle is enough.
  */
 public record PairMatrix(long bytes, List<String> hosts, List<List<Double>> micros) {
+  /** Two ranks, the lower first, and the time between them. Immutable. */
+  public record Link(int one, int other, double micros) {}
+
   public PairMatrix {
     Require.notNegative((double) bytes, "bytes");
     hosts = Require.list(hosts, "hosts");
@@ -32,5 +36,18 @@ public record PairMatrix(long bytes, List<String> hosts, List<List<Double>> micr
     double there = micros.get(one).get(other);
     double back = micros.get(other).get(one);
     return there > 0 && back > 0 ? (there + back) / 2 : there + back;
+  }
+
+  /** Each pair that was measured, once. */
+  public List<Link> links() {
+    List<Link> links = new ArrayList<>();
+    for (int one = 0; one < ranks(); one++) {
+      for (int other = one + 1; other < ranks(); other++) {
+        if (between(one, other) > 0) {
+          links.add(new Link(one, other, between(one, other)));
+        }
+      }
+    }
+    return links;
   }
 }

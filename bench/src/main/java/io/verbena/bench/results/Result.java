@@ -41,6 +41,8 @@ public record Result(
   /** Among the extras: how much of that time the computing hid. */
   public static final String OVERLAP_PERCENT = "overlapPercent";
 
+  static final List<String> OVERLAP_EXTRAS = List.of(COMPUTE_MICROS, PURE_MICROS, OVERLAP_PERCENT);
+
   public Result {
     Require.present(benchmark, "benchmark");
     Require.present(variant, "variant");

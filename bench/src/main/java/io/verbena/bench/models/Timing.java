@@ -1,0 +1,4 @@
+package io.verbena.bench.models;
+
+/** The time of one message of a size. */
+record Timing(long bytes, double micros) {}
