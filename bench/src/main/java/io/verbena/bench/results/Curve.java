@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** Rows that differ only in size, from the smallest up. Immutable. */
 public record Curve(Key key, List<Result> rows) {
   /** Fewer sizes than this say nothing of those between them. */
-  private static final int SWEEP = 4;
+  public static final int SWEEP = 4;
 
   /** What the rows have in common. Immutable. */
   public record Key(String benchmark, String variant, Metric metric, String buffer, int ranks) {

@@ -19,7 +19,7 @@ record OsuHeading(List<String> columns, String main, Metric metric) {
 
   /** Headings hold single spaces, and some are only a single space apart. */
   private static final Pattern GAP =
-      Pattern.compile("(?i)\\s{2,}|\\t|(?<=\\)|size|/s|iterations|validation)\\s");
+      Pattern.compile("(?i)\\s{2,}|(?<=\\)|size|/s|iterations|validation)\\s");
 
   private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
 
