@@ -10,6 +10,10 @@
   <artifactId>verbena-bench</artifactId>
   <description>Benchmarks</description>
 
+  <properties>
+    <jackson.version>3.3.0</jackson.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
@@ -20,6 +24,31 @@
       <groupId>io.verbena</groupId>
       <artifactId>verbena-api</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-pages</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+      <version>4.1</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -42,6 +71,13 @@
       <groupId>io.verbena</groupId>
       <artifactId>verbena-tcp-fallback</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-pages</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -59,7 +59,17 @@ class ModuleRulesIT {
           entry("launcher", Set.of("spi", "linux", "stalls", "picocli")),
           entry("compat/openmpi", Set.of("api", "mpiio")),
           entry("compat/mpj", Set.of("api")),
-          entry("bench", Set.of("api", "mpiio", "picocli")),
+          entry(
+              "bench",
+              Set.of(
+                  "api",
+                  "mpiio",
+                  "pages",
+                  "jackson-databind",
+                  "jackson-dataformat-csv",
+                  "commons-io",
+                  "hipparchus-core",
+                  "picocli")),
           entry("bench/openmpi", Set.of("api", "mpiio", "bench", "compat/openmpi")),
           entry("bench/mpj", Set.of("api", "bench", "compat/mpj")),
           entry("bench/parts", Set.of()),
@@ -73,6 +83,10 @@ class ModuleRulesIT {
           entry("picocli.", "picocli"),
           entry("org.jspecify.", "jspecify"),
           entry("org.openucx.", "jucx"),
+          entry("tools.jackson.", "jackson-databind"),
+          entry("com.fasterxml.jackson.", "jackson-databind"),
+          entry("org.apache.commons.io.", "commons-io"),
+          entry("org.hipparchus.", "hipparchus-core"),
           entry("org.owasp.encoder.", "encoder"));
 
   /** The types whose values cannot change, though their fields do not show it. */

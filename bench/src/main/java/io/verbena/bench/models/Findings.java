@@ -44,13 +44,28 @@ public final class Findings {
     }
     // Not every terminal has the letter mu.
     return blocks.stream()
-        .map(block -> block.replace(" µs", " us").lines().map(OsuColumns::comment).collect(joining("", "\n", "")))
+        .map(
+            block ->
+                block
+                    .replace(" µs", " us")
+                    .lines()
+                    .map(OsuColumns::comment)
+                    .collect(joining("", "\n", "")))
         .collect(joining());
   }
 
   public static Table hockney(Results results) {
     Table table =
-        new Table(1, "Benchmark", "From", "To", "Latency", "Peak bandwidth", "Half-peak size", "Error", "Worst");
+        new Table(
+            1,
+            "Benchmark",
+            "From",
+            "To",
+            "Latency",
+            "Peak bandwidth",
+            "Half-peak size",
+            "Error",
+            "Worst");
     for (Curve curve : Curve.of(results.rows())) {
       String name = curve.name();
       for (Hockney range : Ranges.of(curve)) {
@@ -83,11 +98,17 @@ public final class Findings {
                 percent(stream.error()));
     boolean hasSlope = stream.microsPerByte() > 0;
     return new Table(2, "Parameter", "Measured", "Value")
-        .row("L, latency", small + (model.latency() < 0 ? "; the overheads overlap" : ""), time(model.latency()))
+        .row(
+            "L, latency",
+            small + (model.latency() < 0 ? "; the overheads overlap" : ""),
+            time(model.latency()))
         .row("o, overhead of a send", small, time(model.sendOverhead()))
         .row("o, overhead of a receive", small, time(model.receiveOverhead()))
         .row("g, gap per message", small, time(model.gap()))
-        .row("G, gap per byte", hasSlope ? large : "needs larger sizes", hasSlope ? time(stream.microsPerByte()) : "-");
+        .row(
+            "G, gap per byte",
+            hasSlope ? large : "needs larger sizes",
+            hasSlope ? time(stream.microsPerByte()) : "-");
   }
 
   public static String title(PairMatrix matrix) {
@@ -129,7 +150,8 @@ public final class Findings {
     }
     if (parts.size() > MOST_NAMED) {
       sentences.add(
-          (parts.size() - MOST_NAMED) + " more are slow. So many may be the topology, or a busy machine.");
+          (parts.size() - MOST_NAMED)
+              + " more are slow. So many may be the topology, or a busy machine.");
     }
     return sentences;
   }
@@ -138,7 +160,9 @@ public final class Findings {
     if (matrix.ranks() < 3) {
       return "It takes three ranks to tell a slow link from the others.";
     }
-    return "No host, rank or link takes " + RATIO.format(SlowParts.FACTOR) + " the typical time."
+    return "No host, rank or link takes "
+        + RATIO.format(SlowParts.FACTOR)
+        + " the typical time."
         + (matrix.hosts().stream().distinct().count() == 2
             ? " It takes a third host to judge the link between these two."
             : "");

@@ -68,7 +68,8 @@ public record Hockney(
     for (int i = 0; i < equations.length; i++) {
       double one = 1 / timings.get(i).micros();
       double bytes = (double) timings.get(i).bytes() * one;
-      equations[i] = constant && perByte ? new double[] {one, bytes} : new double[] {constant ? one : bytes};
+      equations[i] =
+          constant && perByte ? new double[] {one, bytes} : new double[] {constant ? one : bytes};
     }
     var solver = new QRDecomposition(new Array2DRowRealMatrix(equations, false)).getSolver();
     return solver.isNonSingular()
@@ -79,7 +80,8 @@ public record Hockney(
   private static Hockney withErrors(List<Timing> timings, double latency, double perByte) {
     double[] errors =
         timings.stream()
-            .mapToDouble(at -> Math.abs((latency + perByte * (double) at.bytes()) / at.micros() - 1))
+            .mapToDouble(
+                at -> Math.abs((latency + perByte * (double) at.bytes()) / at.micros() - 1))
             .toArray();
     return new Hockney(
         timings.getFirst().bytes(),

@@ -13,7 +13,12 @@ import java.util.List;
  * @param stream the fit to the gaps of the largest messages, whose slope is G
  */
 record LogGp(
-    long bytes, double latency, double sendOverhead, double receiveOverhead, double gap, Hockney stream) {
+    long bytes,
+    double latency,
+    double sendOverhead,
+    double receiveOverhead,
+    double gap,
+    Hockney stream) {
   /** Takes at least one sample. */
   static LogGp fit(List<LogGpSample> samples) {
     LogGpSample small = Collections.min(samples, Comparator.comparingLong(LogGpSample::bytes));

@@ -64,7 +64,10 @@ public final class SlowParts {
 
     List<Part> parts = new ArrayList<>(between.parts);
     parts.addAll(within.parts);
-    parts.sort(Comparator.comparingInt((Part part) -> part.links.size()).thenComparingDouble(Part::factor).reversed());
+    parts.sort(
+        Comparator.comparingInt((Part part) -> part.links.size())
+            .thenComparingDouble(Part::factor)
+            .reversed());
     return parts;
   }
 
@@ -102,7 +105,8 @@ public final class SlowParts {
 
   private void tryGroups(Function<Link, String> group) {
     unexplained().stream()
-        .collect(groupingBy(position -> group.apply(links.get(position)), LinkedHashMap::new, toList()))
+        .collect(
+            groupingBy(position -> group.apply(links.get(position)), LinkedHashMap::new, toList()))
         .forEach(this::judge);
   }
 

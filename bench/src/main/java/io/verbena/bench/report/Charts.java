@@ -69,7 +69,9 @@ final class Charts {
         group.forEach(one -> one.rows().forEach(row -> unswept.add(new Item(one, row))));
       }
     }
-    unswept.sort(Comparator.comparing((Item item) -> setting(item).quantity).thenComparingLong(item -> item.row.bytes()));
+    unswept.sort(
+        Comparator.comparing((Item item) -> setting(item).quantity)
+            .thenComparingLong(item -> item.row.bytes()));
     groups(unswept, Charts::setting).forEach(items -> charts.addAll(atOneSize(items)));
     return charts;
   }
@@ -100,7 +102,9 @@ final class Charts {
   static List<Chart> percentiles(List<Series> all) {
     return all.stream()
         .filter(one -> one.rows().stream().anyMatch(row -> row.percentiles() != null))
-        .sorted(Comparator.comparing((Series one) -> !one.curve().isSweep()).thenComparing(Series::metric))
+        .sorted(
+            Comparator.comparing((Series one) -> !one.curve().isSweep())
+                .thenComparing(Series::metric))
         .limit(MOST_OF_A_KIND)
         .map(Charts::percentiles)
         .toList();
@@ -115,15 +119,19 @@ final class Charts {
     }
     String title = series.run().qualify("Percentiles of " + series.curve().name());
     if (bySize.size() == 1) {
-      BarChart chart = new BarChart(title + " at " + size(bySize.firstKey()), Unit.SECONDS, List.of("time"));
+      BarChart chart =
+          new BarChart(title + " at " + size(bySize.firstKey()), Unit.SECONDS, List.of("time"));
       Percentiles times = bySize.firstEntry().getValue();
-      PERCENTILES.forEach(which -> chart.bar(which.getKey(), which.getValue().applyAsDouble(times) / 1e6));
+      PERCENTILES.forEach(
+          which -> chart.bar(which.getKey(), which.getValue().applyAsDouble(times) / 1e6));
       return chart;
     }
     LinePlot plot = Quantity.TIME.plot(title);
     for (var which : PERCENTILES) {
       List<Point> points = new ArrayList<>();
-      bySize.forEach((bytes, times) -> points.add(Quantity.time(bytes, which.getValue().applyAsDouble(times))));
+      bySize.forEach(
+          (bytes, times) ->
+              points.add(Quantity.time(bytes, which.getValue().applyAsDouble(times))));
       plot.curve(which.getKey(), points);
     }
     return plot;
@@ -151,7 +159,9 @@ final class Charts {
 
   static Chart pairs(Run run, PairMatrix matrix, List<SlowParts.Part> slow) {
     List<String> labels =
-        IntStream.range(0, matrix.ranks()).mapToObj(rank -> matrix.hosts().get(rank) + ": " + rank).toList();
+        IntStream.range(0, matrix.ranks())
+            .mapToObj(rank -> matrix.hosts().get(rank) + ": " + rank)
+            .toList();
     HeatMap map =
         new HeatMap(
             run.qualify(Findings.title(matrix)),
@@ -177,17 +187,26 @@ final class Charts {
             Unit.RATIO,
             ratios.rows(),
             (chart, row) ->
-                chart.reference(1).bar(Curve.name(row.benchmark(), size(row.bytes()), row.buffer()), row.value()));
-    for (List<Ratio> rows : groups(ratios.rows(), row -> Curve.name(row.benchmark(), row.buffer()))) {
+                chart
+                    .reference(1)
+                    .bar(
+                        Curve.name(row.benchmark(), size(row.bytes()), row.buffer()), row.value()));
+    for (List<Ratio> rows :
+        groups(ratios.rows(), row -> Curve.name(row.benchmark(), row.buffer()))) {
       if (rows.size() >= Curve.SWEEP) {
         Ratio first = rows.getFirst();
-        LinePlot plot = Quantity.TIME.plot(Curve.name(first.benchmark(), first.buffer(), "beside the peers"));
-        plot.curve("Verbena", rows.stream().map(row -> Quantity.time(row.bytes(), row.micros())).toList());
+        LinePlot plot =
+            Quantity.TIME.plot(Curve.name(first.benchmark(), first.buffer(), "beside the peers"));
+        plot.curve(
+            "Verbena", rows.stream().map(row -> Quantity.time(row.bytes(), row.micros())).toList());
         for (String peer : Tables.peers(rows)) {
           plot.curve(
               peer,
               rows.stream()
-                  .map(row -> Quantity.time(row.bytes(), row.peerMicros().getOrDefault(peer, Double.NaN)))
+                  .map(
+                      row ->
+                          Quantity.time(
+                              row.bytes(), row.peerMicros().getOrDefault(peer, Double.NaN)))
                   .toList());
         }
         charts.add(plot);
@@ -197,7 +216,8 @@ final class Charts {
   }
 
   /** As many charts of equal length as it takes to label every bar. */
-  private static <T> List<Chart> bars(String title, Unit unit, List<T> items, BiConsumer<BarChart, T> draw) {
+  private static <T> List<Chart> bars(
+      String title, Unit unit, List<T> items, BiConsumer<BarChart, T> draw) {
     int count = Math.max(1, Math.ceilDiv(items.size(), BarChart.MOST_LABELLED));
     int length = Math.max(1, Math.ceilDiv(items.size(), count));
     List<Chart> charts = new ArrayList<>();
@@ -212,7 +232,8 @@ final class Charts {
 
   /** In the order of their first members. */
   static <T> List<List<T>> groups(List<T> items, Function<T, Object> key) {
-    return List.copyOf(items.stream().collect(groupingBy(key, LinkedHashMap::new, toList())).values());
+    return List.copyOf(
+        items.stream().collect(groupingBy(key, LinkedHashMap::new, toList())).values());
   }
 
   static String size(long bytes) {

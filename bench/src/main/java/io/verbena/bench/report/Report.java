@@ -57,7 +57,10 @@ public final class Report {
     Map<String, String> files = new LinkedHashMap<>();
     for (Chart chart : new Report(results).charts) {
       String words = chart.title().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", " ").strip();
-      String stem = words.isEmpty() ? "chart" : words.substring(0, Math.min(words.length(), 80)).replace(' ', '-');
+      String stem =
+          words.isEmpty()
+              ? "chart"
+              : words.substring(0, Math.min(words.length(), 80)).replace(' ', '-');
       String name = stem + ".svg";
       for (int number = 2; files.containsKey(name); number++) {
         name = stem + "-" + number + ".svg";
@@ -75,7 +78,8 @@ public final class Report {
     for (Metric metric : List.of(Metric.BANDWIDTH, Metric.MESSAGE_RATE)) {
       Quantity quantity = Quantity.of(metric);
       String perSecond = metric == Metric.MESSAGE_RATE ? "/s" : "";
-      Optional<Result> best = leading(rows, metric).stream().max(Comparator.comparingDouble(quantity::of));
+      Optional<Result> best =
+          leading(rows, metric).stream().max(Comparator.comparingDouble(quantity::of));
       best.ifPresent(row -> figures.put(caption("Highest", row), quantity.format(row) + perSecond));
     }
     if (!figures.isEmpty()) {
@@ -96,13 +100,17 @@ public final class Report {
   }
 
   private static String caption(String extreme, Result row) {
-    return Curve.name(extreme + " " + row.benchmark() + ": " + Charts.size(row.bytes()), row.buffer(), row.variant());
+    return Curve.name(
+        extreme + " " + row.benchmark() + ": " + Charts.size(row.bytes()),
+        row.buffer(),
+        row.variant());
   }
 
   private void addRatios() {
     if (runs.stream().anyMatch(run -> !run.results().ratios().isEmpty())) {
       page.section("Beside other libraries");
-      page.paragraph("A ratio is the fastest peer's time divided by Verbena's. Right of the dashed line, Verbena is faster.");
+      page.paragraph(
+          "A ratio is the fastest peer's time divided by Verbena's. Right of the dashed line, Verbena is faster.");
     }
     for (Run run : runs) {
       for (Ratios ratios : run.results().ratios()) {
@@ -116,7 +124,8 @@ public final class Report {
   private void addBenchmarks() {
     if (!series.isEmpty()) {
       page.section("Latency and bandwidth");
-      page.paragraph("A point is the median of the runs, and a pale bar through it is their range. Rest the pointer on one for its value.");
+      page.paragraph(
+          "A point is the median of the runs, and a pale bar through it is their range. Rest the pointer on one for its value.");
       show(Charts.benchmarks(series));
     }
   }
@@ -125,7 +134,8 @@ public final class Report {
     List<Chart> plots = Charts.percentiles(series);
     if (!plots.isEmpty()) {
       page.section("Percentiles");
-      page.paragraph("The time that a share of the operations stayed within. The tables at the end have every benchmark's.");
+      page.paragraph(
+          "The time that a share of the operations stayed within. The tables at the end have every benchmark's.");
       show(plots);
     }
   }

@@ -15,7 +15,8 @@ record Run(String name, Results results) {
     List<Run> runs = new ArrayList<>();
     for (Results results : all) {
       String label = results.label();
-      boolean isUnclear = label.isBlank() || all.stream().filter(other -> other.label().equals(label)).count() > 1;
+      boolean isUnclear =
+          label.isBlank() || all.stream().filter(other -> other.label().equals(label)).count() > 1;
       String name = isUnclear ? (label + " #" + (runs.size() + 1)).strip() : label;
       runs.add(new Run(all.size() == 1 ? "" : name, results));
     }

@@ -23,10 +23,13 @@ record Series(Run run, Curve curve) {
   /** What sets it apart from the others in a chart. */
   String nameAmong(List<Series> all) {
     List<Series> siblings = all.stream().filter(other -> other.run == run).toList();
-    List<Series> alike = all.stream().filter(other -> other.benchmark().equals(benchmark())).toList();
+    List<Series> alike =
+        all.stream().filter(other -> other.benchmark().equals(benchmark())).toList();
     int ranks = curve.key().ranks();
     boolean ranksDiffer =
-        alike.stream().map(other -> other.curve.key().ranks()).anyMatch(count -> count != ranks && count > 0);
+        alike.stream()
+            .map(other -> other.curve.key().ranks())
+            .anyMatch(count -> count != ranks && count > 0);
     String name =
         Curve.name(
             differ(all, Series::benchmark) ? benchmark() : "",

@@ -31,7 +31,9 @@ final class Tables {
             .distinct()
             .sorted()
             .toList();
-    List<String> headings = new ArrayList<>(List.of("Case", "Ranks", "Bytes", "Time", "Bandwidth", "A second", "Spread"));
+    List<String> headings =
+        new ArrayList<>(
+            List.of("Case", "Ranks", "Bytes", "Time", "Bandwidth", "A second", "Spread"));
     Charts.PERCENTILES.forEach(which -> headings.add(which.getKey()));
     headings.addAll(List.of("Warm-up", "Cache line"));
     headings.addAll(extras);
@@ -55,9 +57,13 @@ final class Tables {
     cells.add((row.steady() ? "" : "~") + time(row.micros()));
     cells.add(row.bytes() == 0 ? "" : Quantity.BANDWIDTH.format(row));
     cells.add(Quantity.RATE.format(row));
-    cells.add(cell(row.spreadPercent(), spread -> Unit.PERCENT.format(Math.rint(10 * spread) / 10)));
+    cells.add(
+        cell(row.spreadPercent(), spread -> Unit.PERCENT.format(Math.rint(10 * spread) / 10)));
     for (var which : Charts.PERCENTILES) {
-      cells.add(row.percentiles() instanceof Percentiles all ? time(which.getValue().applyAsDouble(all)) : "");
+      cells.add(
+          row.percentiles() instanceof Percentiles all
+              ? time(which.getValue().applyAsDouble(all))
+              : "");
     }
     cells.add(cell(row.warmUpSeconds(), Unit.SECONDS::format));
     cells.add(cell(row.lineNanos(), nanos -> time(nanos / 1e3)));
@@ -66,11 +72,13 @@ final class Tables {
 
   static Table ratios(Ratios ratios) {
     List<String> peers = peers(ratios.rows());
-    List<String> headings = new ArrayList<>(List.of("Benchmark", "Buffer", "Bytes", "Ratio", "Verbena"));
+    List<String> headings =
+        new ArrayList<>(List.of("Benchmark", "Buffer", "Bytes", "Ratio", "Verbena"));
     headings.addAll(peers);
     Table table = new Table(2, headings);
     for (Ratio row : ratios.rows()) {
-      List<String> cells = new ArrayList<>(List.of(row.benchmark(), row.buffer(), Long.toString(row.bytes())));
+      List<String> cells =
+          new ArrayList<>(List.of(row.benchmark(), row.buffer(), Long.toString(row.bytes())));
       cells.addAll(List.of(Unit.RATIO.format(row.value()), time(row.micros())));
       peers.forEach(peer -> cells.add(cell(row.peerMicros().get(peer), micros -> time(micros))));
       table.row(cells);

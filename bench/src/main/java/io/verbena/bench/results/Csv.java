@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.dataformat.csv.CsvMapper;
 import tools.jackson.dataformat.csv.CsvSchema;
 
-/** Results as one table, in which each line also names the machine and settings. Any thread may call. */
+/**
+ * Results as one table, in which each line also names the machine and settings. Any thread may
+ * call.
+ */
 public final class Csv {
   /**
    * Where a spreadsheet would begin a formula: at the start of a cell, or after what it may take
@@ -21,10 +24,29 @@ public final class Csv {
 
   private static final List<String> COLUMNS =
       List.of(
-          "benchmark", "variant", "buffer", "ranks", "bytes", "micros", "megabytesPerSecond",
-          "operationsPerSecond", "runs", "spreadPercent", "minMicros", "p50Micros", "p90Micros",
-          "p99Micros", "p999Micros", "maxMicros", "samples", "warmUpSeconds", "steady", "lineNanos",
-          "label", "date", "library");
+          "benchmark",
+          "variant",
+          "buffer",
+          "ranks",
+          "bytes",
+          "micros",
+          "megabytesPerSecond",
+          "operationsPerSecond",
+          "runs",
+          "spreadPercent",
+          "minMicros",
+          "p50Micros",
+          "p90Micros",
+          "p99Micros",
+          "p999Micros",
+          "maxMicros",
+          "samples",
+          "warmUpSeconds",
+          "steady",
+          "lineNanos",
+          "label",
+          "date",
+          "library");
 
   private Csv() {}
 

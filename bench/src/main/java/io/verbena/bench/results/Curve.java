@@ -27,7 +27,10 @@ public record Curve(Key key, List<Result> rows) {
 
   /** In the order of their first rows. */
   public static List<Curve> of(List<Result> rows) {
-    return rows.stream().collect(groupingBy(Key::of, LinkedHashMap::new, toList())).entrySet().stream()
+    return rows.stream()
+        .collect(groupingBy(Key::of, LinkedHashMap::new, toList()))
+        .entrySet()
+        .stream()
         .map(group -> new Curve(group.getKey(), group.getValue()))
         .toList();
   }

@@ -8,7 +8,10 @@ import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.MapperConfig;
 import tools.jackson.databind.exc.ValueInstantiationException;
+import tools.jackson.databind.introspect.AnnotatedMember;
+import tools.jackson.databind.introspect.NopAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,10 +24,21 @@ public final class Json {
 
   private static final JsonMapper MAPPER =
       JsonMapper.builder()
-          .changeDefaultPropertyInclusion(keys -> keys.withValueInclusion(JsonInclude.Include.NON_NULL))
+          .changeDefaultPropertyInclusion(
+              keys -> keys.withValueInclusion(JsonInclude.Include.NON_NULL))
+          .annotationIntrospector(new RequiredPrimitives())
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .build();
+
+  /** Else a number that a file lacks would read as zero. */
+  @SuppressWarnings("serial")
+  private static final class RequiredPrimitives extends NopAnnotationIntrospector {
+    @Override
+    public Boolean hasRequiredMarker(MapperConfig<?> config, AnnotatedMember member) {
+      return member.getRawType().isPrimitive();
+    }
+  }
 
   private Json() {}
 
@@ -54,7 +68,8 @@ public final class Json {
       return MAPPER.treeToValue(file, Results.class);
     } catch (ValueInstantiationException e) {
       String cause = String.valueOf(e.getCause() == null ? e : e.getCause().getMessage());
-      throw new IllegalArgumentException(e.getPath().isEmpty() ? cause : place(e) + ": " + cause, e);
+      throw new IllegalArgumentException(
+          e.getPath().isEmpty() ? cause : place(e) + ": " + cause, e);
     } catch (DatabindException e) {
       JsonNode value = file.at(place(e));
       String fault = value.isMissingNode() ? " is missing" : " cannot be " + describe(value);

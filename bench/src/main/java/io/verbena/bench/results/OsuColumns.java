@@ -22,7 +22,8 @@ public final class OsuColumns {
   private List<Column> columns = List.of();
 
   private record Column(String heading, int width, Function<Result, String> cell) {
-    static Column of(String heading, int width, int decimals, Function<Result, @Nullable Double> figure) {
+    static Column of(
+        String heading, int width, int decimals, Function<Result, @Nullable Double> figure) {
       return new Column(
           heading,
           Math.max(width, heading.length() + 2),
@@ -90,7 +91,9 @@ public final class OsuColumns {
 
   private String line(String size, Function<Column, String> cell) {
     String start = size + " ".repeat(Math.max(0, SIZE_WIDTH - size.length()));
-    return columns.stream().map(column -> column.pad(cell.apply(column))).collect(joining("", start, "\n"));
+    return columns.stream()
+        .map(column -> column.pad(cell.apply(column)))
+        .collect(joining("", start, "\n"));
   }
 
   private static List<Column> columns(Result first) {
@@ -121,7 +124,8 @@ public final class OsuColumns {
     return switch (metric) {
       case LATENCY -> List.of(Column.of("Latency (us)", OSU_WIDTH, 3, Result::micros));
       case TIME -> List.of(Column.of("Avg Latency(us)", OSU_WIDTH, 3, Result::micros));
-      case BANDWIDTH -> List.of(Column.of("Bandwidth (MB/s)", OSU_WIDTH, 2, Result::megabytesPerSecond));
+      case BANDWIDTH ->
+          List.of(Column.of("Bandwidth (MB/s)", OSU_WIDTH, 2, Result::megabytesPerSecond));
       case MESSAGE_RATE ->
           List.of(
               Column.of("MB/s", OSU_WIDTH, 2, Result::megabytesPerSecond),
@@ -137,7 +141,10 @@ public final class OsuColumns {
 
   private static Column percentile(String heading, Function<Percentiles, Double> which) {
     return Column.of(
-        heading, OWN_WIDTH, 3, row -> row.percentiles() instanceof Percentiles all ? which.apply(all) : null);
+        heading,
+        OWN_WIDTH,
+        3,
+        row -> row.percentiles() instanceof Percentiles all ? which.apply(all) : null);
   }
 
   private static Column extra(String heading, int width, int decimals, String name) {

@@ -57,7 +57,8 @@ record OsuHeading(List<String> columns, String main, Metric metric) {
             .findFirst();
     if (heading.isEmpty() && columns.indexOf(SIZE) == 0) {
       throw new IllegalArgumentException(
-          "none of these columns is a time in us, a bandwidth in MB/s or a message rate: " + comment);
+          "none of these columns is a time in us, a bandwidth in MB/s or a message rate: "
+              + comment);
     }
     return heading;
   }
@@ -66,7 +67,8 @@ record OsuHeading(List<String> columns, String main, Metric metric) {
     List<String> cells = List.of(line.split("\\s+"));
     if (cells.size() != columns.size()) {
       throw new IllegalArgumentException(
-          "the heading has %s columns, but this line has %s".formatted(columns.size(), cells.size()));
+          "the heading has %s columns, but this line has %s"
+              .formatted(columns.size(), cells.size()));
     }
     if (columns.contains("validation") && cell(cells, "validation").equalsIgnoreCase("fail")) {
       throw new IllegalArgumentException("the benchmark's validation failed at this size");

@@ -33,7 +33,8 @@ final class OsuNames {
             .replaceFirst("^(one sided )?mpi (cuda |rocm |openacc )?", "")
             .replace(" personalized exchange", "");
     return RENAMED.getOrDefault(
-        words, words.replaceFirst(" latency$", "").replaceFirst("^non blocking", "i").replace(" ", ""));
+        words,
+        words.replaceFirst(" latency$", "").replaceFirst("^non blocking", "i").replace(" ", ""));
   }
 
   static boolean isOneWay(String benchmark) {

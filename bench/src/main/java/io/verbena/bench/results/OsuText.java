@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class OsuText {
   /** What {@code srun --label}, {@code mpirun --tag-output} and {@code mpiexec -l} put in front. */
-  private static final Pattern RANK_TAG = Pattern.compile("^(\\d+:|\\[[\\d,]+](<stdout>:)?)(?=\\s|#|(?<=>:))");
+  private static final Pattern RANK_TAG =
+      Pattern.compile("^(\\d+:|\\[[\\d,]+](<stdout>:)?)(?=\\s|#|$|(?<=>:))");
 
   private static final Pattern TITLE = Pattern.compile("(?i)(OSU|Verbena)\\s+(.+?)\\s+Test\\b(.*)");
   private static final Pattern VERSION = Pattern.compile("\\bv(\\d[\\w.-]*)");
@@ -80,7 +81,8 @@ final class OsuText {
       readComment(line.substring(1).strip());
     } else if (ROW.matcher(line).matches() && title != null) {
       if (heading == null) {
-        throw new IllegalArgumentException("a row comes before a heading such as '# Size  Latency (us)'");
+        throw new IllegalArgumentException(
+            "a row comes before a heading such as '# Size  Latency (us)'");
       }
       add(title.key(heading.metric()), heading.read(line));
     }
@@ -90,14 +92,18 @@ final class OsuText {
     Matcher words = TITLE.matcher(comment);
     if (words.matches()) {
       boolean isOurs = words.group(1).equalsIgnoreCase("Verbena");
-      title = new Title(isOurs ? words.group(2) : OsuNames.of(words.group(2)), isOurs, words.group(3));
+      title =
+          new Title(isOurs ? words.group(2) : OsuNames.of(words.group(2)), isOurs, words.group(3));
       heading = null;
       sizes.clear();
       Matcher version = VERSION.matcher(words.group(3));
       libraries.add(
-          isOurs ? "Verbena" : "OSU Micro-Benchmarks" + (version.find() ? " " + version.group(1) : ""));
+          isOurs
+              ? "Verbena"
+              : "OSU Micro-Benchmarks" + (version.find() ? " " + version.group(1) : ""));
     } else if (OsuHeading.of(comment).orElse(null) instanceof OsuHeading columns) {
-      if (title == null) {
+      // Only another datatype's table, with the same columns, goes without a title of its own.
+      if (title == null || (heading != null && !heading.equals(columns))) {
         throw new IllegalArgumentException(
             "the table has no title such as '# OSU MPI Latency Test' to say what it measured");
       }
@@ -116,8 +122,19 @@ final class OsuText {
       String variant = Curve.name(key.variant(), repeat == 1 ? "" : "table " + repeat);
       rows.add(
           new Result(
-              key.benchmark(), variant, key.metric(), figures.bytes(), key.buffer(), key.ranks(),
-              figures.micros(), List.of(), null, null, true, null, figures.extras()));
+              key.benchmark(),
+              variant,
+              key.metric(),
+              figures.bytes(),
+              key.buffer(),
+              key.ranks(),
+              figures.micros(),
+              List.of(),
+              null,
+              null,
+              true,
+              null,
+              figures.extras()));
     }
   }
 }

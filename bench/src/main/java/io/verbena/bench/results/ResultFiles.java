@@ -41,14 +41,16 @@ public final class ResultFiles {
     }
     try (BOMInputStream input =
         BOMInputStream.builder().setPath(file).setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE).get()) {
-      Charset charset = Charset.forName(Objects.requireNonNullElse(input.getBOMCharsetName(), "UTF-8"));
+      Charset charset =
+          Charset.forName(Objects.requireNonNullElse(input.getBOMCharsetName(), "UTF-8"));
       byte[] bytes = input.readNBytes(MOST_MEBIBYTES << 20);
       if (input.read() >= 0) {
         throw new IllegalArgumentException("it is larger than " + MOST_MEBIBYTES + " MiB");
       }
       return charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException e) {
-      throw new IllegalArgumentException("it is not text in UTF-8, nor in UTF-16 with a byte order mark", e);
+      throw new IllegalArgumentException(
+          "it is not text in UTF-8, nor in UTF-16 with a byte order mark", e);
     }
   }
 }
