@@ -22,7 +22,7 @@ public final class Mpi {
 
   /**
    * Joins the job. The caller must {@link Job#finish} it. Until then, an exception that ends the
-   * calling thread ends the whole job.
+   * calling thread ends the whole job. Afterwards all ranks may join again, for a fresh world.
    */
   public static Job init() {
     return Installed.PROVIDER.init();
@@ -30,7 +30,8 @@ public final class Mpi {
 
   /**
    * Runs a whole job as threads of this JVM, over the real transports, for tests and debugging. The
-   * first exception on any rank stops the others and is thrown here, wrapped if it is checked.
+   * first exception on any rank stops the others and is thrown here, wrapped if it is checked. So
+   * is the report of a deadlock. Interrupting the caller stops the job, with a report too.
    *
    * @param settings values by name in any spelling, such as {@code "--transport"} to {@code "tcp"}
    */

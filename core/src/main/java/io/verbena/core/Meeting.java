@@ -39,6 +39,11 @@ final class Meeting implements StallWatch.Job {
     describer = allRanks;
   }
 
+  /** What every rank is doing now. */
+  String report() {
+    return watch.report();
+  }
+
   @Override
   public List<@Nullable String> describeAll() {
     return describer.get();

@@ -29,7 +29,9 @@ public final class Rehearsal {
     record Words(int whole, double part, String text) {}
     System.out.printf("%s %d %.2f%n", new Words(1, 0.5, ""), 1, 0.5);
     for (String transport : List.of("auto", "tcp")) {
-      Mpi.runInThreads(2, Map.of("--transport", transport), Rehearsal::play);
+      // Looking out for stalls among threads takes classes that no rank needs.
+      Map<String, String> settings = Map.of("--transport", transport, "--stall-seconds", "0");
+      Mpi.runInThreads(2, settings, Rehearsal::play);
     }
   }
 

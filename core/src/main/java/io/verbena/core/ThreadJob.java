@@ -1,20 +1,20 @@
 package io.verbena.core;
 
-import static java.util.stream.Collectors.toCollection;
-
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Program;
+import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import io.verbena.stalls.Bystander;
+import io.verbena.stalls.Crew;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A whole job as threads of this JVM. */
@@ -26,7 +26,7 @@ final class ThreadJob {
   private final Meeting meeting;
   private final List<Membership> members = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
-  private final Thread caller = Thread.currentThread();
+  private final Crew crew = new Crew();
   private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
   private volatile boolean hasStopped;
 
@@ -58,9 +58,10 @@ final class ThreadJob {
         members.add(new Membership(meeting.managerOf(rank), settings));
       }
       for (Membership member : members) {
-        String name = "rank-" + member.engine.rank;
-        threads.add(
-            Thread.ofPlatform().name(name).daemon().unstarted(() -> runRank(member, program)));
+        threads.add(crew.enlist(() -> runRank(member, program)));
+      }
+      if (!settings.get(Setting.STALL_SECONDS).equals("0")) {
+        crew.noteWhoWaitsAlready();
       }
       meeting.describeWith(this::describeAll);
       threads.forEach(Thread::start);
@@ -68,6 +69,7 @@ final class ThreadJob {
       fail(e);
     }
     awaitRanks();
+    crew.disband();
     Throwable failure = firstFailure.get();
     if (failure == null) {
       return;
@@ -93,12 +95,20 @@ final class ThreadJob {
           }
         } catch (InterruptedException e) {
           interrupted = true;
-          fail(new InterruptedException("the job was interrupted"));
+          stopOver(e);
         }
       }
     }
     if (interrupted) {
-      caller.interrupt();
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Whoever interrupts has lost patience, and will want to know what took so long. */
+  private void stopOver(InterruptedException interrupt) {
+    if (firstFailure.get() == null) {
+      String message = "the job was interrupted\n" + meeting.report();
+      fail(new MpiException(ErrorKind.PEER_LOST, message, interrupt));
     }
   }
 
@@ -115,19 +125,10 @@ final class ThreadJob {
     }
   }
 
-  /** Nothing tells which rank another thread of the JVM works for, so rank 0 answers for all. */
   private List<@Nullable String> describeAll() {
-    Map<Long, Bystander> others = new LinkedHashMap<>();
-    Bystander.all().forEach(thread -> others.put(thread.id(), thread));
-    others.remove(caller.threadId());
-    members.forEach(member -> others.keySet().removeAll(member.engine.vigil.waitingThreads()));
-    List<List<Bystander>> shares = new ArrayList<>();
-    for (Thread thread : threads) {
-      shares.add(
-          Stream.ofNullable(others.remove(thread.threadId()))
-              .collect(toCollection(ArrayList::new)));
-    }
-    shares.getFirst().addAll(others.values());
+    Set<Long> waiters = new HashSet<>();
+    members.forEach(member -> waiters.addAll(member.engine.vigil.waitingThreads()));
+    List<List<Bystander>> shares = crew.shares(waiters);
     List<@Nullable String> states = new ArrayList<>();
     for (Membership member : members) {
       states.add(member.engine.vigil.describe(shares.get(member.engine.rank)).toText());
