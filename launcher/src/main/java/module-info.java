@@ -12,6 +12,8 @@ module io.verbena.launcher {
 
   exports io.verbena.launcher to
       io.verbena.testing;
+  exports io.verbena.launcher.rank to
+      io.verbena.testing;
 
   provides io.verbena.spi.ProcessManager.Provider with
       io.verbena.launcher.rank.LauncherProvider,

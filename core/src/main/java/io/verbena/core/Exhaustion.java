@@ -17,7 +17,7 @@ final class Exhaustion implements Thread.UncaughtExceptionHandler {
   private final ProcessManager manager;
   private final Membership membership;
   private final Thread.@Nullable UncaughtExceptionHandler previous =
-      Thread.getDefaultUncaughtExceptionHandler();
+      pastFinishedJobs(Thread.getDefaultUncaughtExceptionHandler());
   private final String words;
 
   /** For when not even the reserve is enough. */
@@ -33,6 +33,14 @@ final class Exhaustion implements Thread.UncaughtExceptionHandler {
     this.membership = membership;
     words = "rank " + manager.rank() + " ran out of memory";
     lastWords = ("verbena: " + words + "\n").getBytes(US_ASCII);
+  }
+
+  /** Or else each job of a process would keep all before it in memory. */
+  private static Thread.@Nullable UncaughtExceptionHandler pastFinishedJobs(
+      Thread.@Nullable UncaughtExceptionHandler handler) {
+    return handler instanceof Exhaustion earlier && earlier.membership.hasLeft()
+        ? pastFinishedJobs(earlier.previous)
+        : handler;
   }
 
   static String traceOf(Throwable failure) {

@@ -16,7 +16,7 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
   private final Membership membership;
   private final Exhaustion exhaustion;
   private final Thread.UncaughtExceptionHandler previous =
-      Thread.currentThread().getUncaughtExceptionHandler();
+      pastFinishedJobs(Thread.currentThread().getUncaughtExceptionHandler());
 
   private ProcessJob() {
     Settings settings;
@@ -31,6 +31,13 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
     membership.exhaustion = exhaustion;
     Thread.setDefaultUncaughtExceptionHandler(exhaustion);
     membership.join();
+  }
+
+  private static Thread.UncaughtExceptionHandler pastFinishedJobs(
+      Thread.UncaughtExceptionHandler handler) {
+    return handler instanceof ProcessJob earlier && earlier.membership.hasLeft()
+        ? pastFinishedJobs(earlier.previous)
+        : handler;
   }
 
   private static ProcessManager connect(Settings settings) {

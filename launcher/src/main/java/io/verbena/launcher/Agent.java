@@ -74,10 +74,7 @@ final class Agent implements Site {
 
   private void run() {
     try {
-      List<ProcessBuilder> builders = new ArrayList<>();
-      for (RankCommand command : plan.commands()) {
-        builders.add(command.builder(plan).redirectErrorStream(plan.onePipe()));
-      }
+      List<ProcessBuilder> builders = buildersOfRanks();
       List<BitSet> shares =
           CoreShares.onThisHost(plan.ranks().size(), plan.settings().get(Setting.BIND));
       Sweeper sweeper = new Sweeper();
@@ -96,10 +93,34 @@ final class Agent implements Site {
     }
   }
 
+  /** The ranks of one program share theirs. */
+  private List<ProcessBuilder> buildersOfRanks() throws IOException, InterruptedException {
+    List<ProcessBuilder> ofCommands = new ArrayList<>();
+    for (RankCommand command : plan.commands()) {
+      ofCommands.add(builderOf(command));
+    }
+    List<ProcessBuilder> builders = new ArrayList<>();
+    for (HostPlan.Rank rank : plan.ranks()) {
+      builders.add(rank.isDebugged() ? builderForDebugger(rank) : ofCommands.get(rank.command()));
+    }
+    return builders;
+  }
+
+  private ProcessBuilder builderOf(RankCommand command) throws IOException, InterruptedException {
+    return command.builder(plan).redirectErrorStream(plan.onePipe());
+  }
+
+  private ProcessBuilder builderForDebugger(HostPlan.Rank rank)
+      throws IOException, InterruptedException {
+    int port = Debugging.freePort();
+    launcher.hear(new ControlMessage(Kind.DEBUG, rank.number(), port));
+    return builderOf(plan.commands().get(rank.command()).withOption(Debugging.jvmOption(port)));
+  }
+
   private void startRanks(List<ProcessBuilder> builders, List<BitSet> shares, Sweeper sweeper) {
     for (int local = 0; local < shares.size() && mustStop.getCount() > 0; local++) {
       HostPlan.Rank rank = plan.ranks().get(local);
-      ProcessBuilder builder = builders.get(rank.command());
+      ProcessBuilder builder = builders.get(local);
       builder.environment().put(JobVariables.ID, sweeper.id());
       tellPlace(builder.environment(), local, shares.get(local));
       List<String> shared = builder.command();

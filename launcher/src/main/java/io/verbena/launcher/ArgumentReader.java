@@ -88,15 +88,19 @@ final class ArgumentReader {
         has(Flag.TAG_OUTPUT.toString())
             ? Tagging.RANK_AND_STREAM
             : has(Flag.PREPEND_RANK.toString()) ? Tagging.RANK : Tagging.NONE;
-    return new JobRequest(
-        programs,
-        placement,
-        settings(programs),
-        dialect(),
-        inputRank(placement.ranks()),
-        tagging,
-        timeout(),
-        has(Flag.DRY_RUN.toString()));
+    JobRequest request =
+        new JobRequest(
+            programs,
+            placement,
+            settings(programs),
+            dialect(),
+            inputRank(placement.ranks()),
+            debuggedRank(placement.ranks()),
+            tagging,
+            timeout(),
+            has(Flag.DRY_RUN.toString()));
+    checkDebugged(request);
+    return request;
   }
 
   private @Nullable String last(String name) {
@@ -132,10 +136,30 @@ final class ArgumentReader {
         : Text.number("--stdin, unless none,", word, 0, ranks - 1);
   }
 
+  private int debuggedRank(int ranks) {
+    String word = last(Flag.DEBUG.toString());
+    return word == null
+        ? JobRequest.NO_RANK
+        : Text.number("the rank after --debug", word, 0, ranks - 1);
+  }
+
+  private static void checkDebugged(JobRequest request) {
+    Program program = request.programs().get(request.programNumber(request.debuggedRank()));
+    if (request.debuggedRank() != JobRequest.NO_RANK && program.form() == Program.Form.COMMAND) {
+      throw LaunchException.usage(
+          "--debug needs a JVM that the launcher starts, but rank %d runs the command %s"
+              .formatted(request.debuggedRank(), program.name()));
+    }
+  }
+
   private @Nullable Duration timeout() {
     String word = word(Flag.TIMEOUT, environment.getOrDefault("MPIEXEC_TIMEOUT", "0"));
     String source = has(Flag.TIMEOUT.toString()) ? Flag.TIMEOUT.toString() : "MPIEXEC_TIMEOUT";
     int seconds = Text.number(source, word, 0, Integer.MAX_VALUE);
+    if (seconds > 0 && has(Flag.DEBUG.toString())) {
+      notes.add(source + " is ignored under --debug");
+      return null;
+    }
     return seconds == 0 ? null : Duration.ofSeconds(seconds);
   }
 

@@ -31,7 +31,8 @@ final class ControlServer implements Closeable {
   private final List<ControlMessage> losses = new ArrayList<>();
 
   /**
-   * @param hearer gets each rank's messages in order, from its JOIN to a GONE
+   * @param hearer gets each rank's messages in order, from its JOIN to a GONE. A rank that has
+   *     finished may join again instead.
    */
   ControlServer(byte[] secret, Collection<Integer> ranks, Consumer<ControlMessage> hearer)
       throws IOException {
@@ -89,14 +90,16 @@ final class ControlServer implements Closeable {
       DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
       ControlMessage join = ControlMessage.read(in);
       if (admit(join.rank(), socket)) {
-        relay(join, in);
+        relay(join, socket, in);
       }
     }
   }
 
   private synchronized boolean admit(int rank, Socket socket) {
     boolean admitted = expected.remove(rank);
-    send(socket, new ControlMessage(Kind.JOIN, rank, admitted ? 1 : 0));
+    send(
+        socket,
+        new ControlMessage(Kind.JOIN, rank, !admitted ? 0 : lines.containsKey(rank) ? 2 : 1));
     if (admitted) {
       lines.put(rank, socket);
       for (ControlMessage loss : losses) {
@@ -106,14 +109,29 @@ final class ControlServer implements Closeable {
     return admitted;
   }
 
-  private void relay(ControlMessage join, DataInputStream in) throws IOException {
+  private void relay(ControlMessage join, Socket socket, DataInputStream in) throws IOException {
     try {
       for (ControlMessage message = join; ; message = ControlMessage.read(in)) {
+        if (message.kind() == Kind.FINISH) {
+          expectAgain(join.rank());
+        }
         hearer.accept(message);
       }
     } finally {
-      hearer.accept(new ControlMessage(Kind.GONE, join.rank(), 0));
+      if (!hasNewerLine(join.rank(), socket)) {
+        hearer.accept(new ControlMessage(Kind.GONE, join.rank(), 0));
+      }
     }
+  }
+
+  private synchronized void expectAgain(int rank) {
+    if (lines.containsKey(rank)) {
+      expected.add(rank);
+    }
+  }
+
+  private synchronized boolean hasNewerLine(int rank, Socket socket) {
+    return !lines.getOrDefault(rank, socket).equals(socket);
   }
 
   private static void send(Socket socket, ControlMessage message) {

@@ -36,7 +36,7 @@ record HostPlan(
    * @param program the index among the job's programs
    * @param command the index among the host's commands
    */
-  record Rank(int number, int program, int command, List<String> arguments) {}
+  record Rank(int number, int program, int command, boolean isDebugged, List<String> arguments) {}
 
   static HostPlan of(
       JobRequest request,
@@ -53,7 +53,13 @@ record HostPlan(
       if (ranks.isEmpty() || ranks.getLast().program() != program) {
         used.add(commands.get(program));
       }
-      ranks.add(new Rank(number, program, used.size() - 1, request.arguments(number)));
+      ranks.add(
+          new Rank(
+              number,
+              program,
+              used.size() - 1,
+              number == request.debuggedRank(),
+              request.arguments(number)));
     }
     return new HostPlan(
         ranks,
@@ -69,7 +75,7 @@ record HostPlan(
 
   static HostPlan read(Words.Reader in) {
     return new HostPlan(
-        in.list(() -> new Rank(in.number(), in.number(), in.number(), in.texts())),
+        in.list(() -> new Rank(in.number(), in.number(), in.number(), in.truth(), in.texts())),
         in.list(() -> RankCommand.read(in)),
         in.list(in::path),
         in.settings(),
@@ -86,6 +92,7 @@ record HostPlan(
       out.add(rank.number());
       out.add(rank.program());
       out.add(rank.command());
+      out.add(rank.isDebugged());
       out.addList(rank.arguments());
     }
     out.add(commands.size());

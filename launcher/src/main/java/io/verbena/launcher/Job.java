@@ -80,6 +80,7 @@ final class Job implements Site.Launcher, Referee.Rulings {
         settings,
         dialect,
         JobRequest.NO_RANK,
+        JobRequest.NO_RANK,
         JobRequest.Tagging.NONE,
         null,
         false);
@@ -191,7 +192,17 @@ final class Job implements Site.Launcher, Referee.Rulings {
           sendToAll(message);
         }
       }
-      case JOIN -> referee.join(rank);
+      case JOIN -> {
+        if (referee.hasJoined(rank)) {
+          table.keySet().removeIf(key -> key.startsWith(rank + " "));
+        }
+        referee.join(rank);
+      }
+      case DEBUG ->
+          note(
+              isLocal(hostOf(rank))
+                  ? Debugging.invitation(rank, message.number())
+                  : Debugging.invitation(rank, message.number(), hostOf(rank)));
       case PUT -> table.put(keyOf(rank, message), message.data());
       case GET -> {
         byte[] value = table.get(keyOf(message.number(), message));
@@ -262,8 +273,12 @@ final class Job implements Site.Launcher, Referee.Rulings {
   private void endAfter(Duration timeout) throws InterruptedException {
     Thread.sleep(timeout);
     String seconds = BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
-    String cause = "the job has reached its time limit of " + seconds + " s\n";
-    referee.fail(TIMED_OUT, cause + survey().watch().report());
+    giveUp("the job has reached its time limit of " + seconds + " s");
+  }
+
+  /** Ends the job, with a report on what each rank is doing. */
+  void giveUp(String cause) {
+    referee.fail(TIMED_OUT, cause + "\n" + survey().watch().report());
   }
 
   private synchronized Survey survey() {

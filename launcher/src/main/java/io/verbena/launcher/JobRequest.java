@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param programs in the order of their ranks
  * @param inputRank the rank that reads standard input, or {@link #NO_RANK}
+ * @param debuggedRank the rank that waits for a debugger, or {@link #NO_RANK}
  * @param dryRun whether to print the placement and start nothing
  */
 record JobRequest(
@@ -19,6 +20,7 @@ record JobRequest(
     Settings settings,
     Dialect dialect,
     int inputRank,
+    int debuggedRank,
     Tagging tagging,
     @Nullable Duration timeout,
     boolean dryRun) {
@@ -44,7 +46,8 @@ record JobRequest(
   /** A job with no options but its settings. */
   static JobRequest of(
       List<Program> programs, Placement placement, Settings settings, Dialect dialect) {
-    return new JobRequest(programs, placement, settings, dialect, 0, Tagging.NONE, null, false);
+    return new JobRequest(
+        programs, placement, settings, dialect, 0, NO_RANK, Tagging.NONE, null, false);
   }
 
   int ranks() {

@@ -150,6 +150,9 @@ final class LineMerger {
       }
       emit(lines, lines.length);
     }
+    if (timer != null) {
+      timer.interrupt();
+    }
   }
 
   private void advance() {

@@ -65,6 +65,13 @@ record RankCommand(
     return new RankCommand(wrapper, startsWithScript, java, options, path, main, variables, folder);
   }
 
+  RankCommand withOption(String option) {
+    List<String> all = new ArrayList<>(options);
+    all.add(option);
+    return new RankCommand(
+        wrapper, startsWithScript, java, all, classPath, main, variables, folder);
+  }
+
   /** The same command, with each file of code that it names in another place. */
   RankCommand withFiles(UnaryOperator<Path> move) {
     List<String> words = new ArrayList<>(wrapper);

@@ -127,6 +127,9 @@ final class RankProcess {
 
   /** Sees what the rank says, on the thread that reads its line. */
   void notice(ControlMessage message) {
+    if (message.kind() == Kind.JOIN) {
+      finished = false;
+    }
     if (message.kind() == Kind.JOIN && message.number() != process.pid()) {
       // In a container the id is another process's, so only a descendant counts.
       wrapped =

@@ -65,6 +65,7 @@ final class Referee {
 
   synchronized void join(int rank) {
     joined.set(rank);
+    finished.clear(rank);
   }
 
   synchronized void arrive(int rank) {

@@ -27,7 +27,10 @@ public record ControlMessage(Kind kind, int rank, int number, String key, byte[]
 
   /** A reply has the kind of its request. */
   public enum Kind {
-    /** With the process id and, as text, the version. The reply's number is 1 if it is admitted. */
+    /**
+     * With the process id and, as text, the version. The reply's number is 1 if it is admitted, and
+     * 2 if that is after it has finished before.
+     */
     JOIN,
     /** Has no reply. */
     PUT,
@@ -46,6 +49,8 @@ public record ControlMessage(Kind kind, int rank, int number, String key, byte[]
 
     /** The agent can start its ranks. The launcher replies once all can. */
     READY,
+    /** The rank will wait for a debugger at the port of this number. */
+    DEBUG,
     /** A rank's connection has closed. */
     GONE,
     /** The number is a rank's exit code. The text, if any, says what became of it. */

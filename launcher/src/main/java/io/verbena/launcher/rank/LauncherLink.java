@@ -42,6 +42,7 @@ final class LauncherLink implements ProcessManager, Runnable {
 
   private final Object sending = new Object();
   private final Notices notices = new Notices(this);
+  private boolean isFirstJoin;
   private boolean finished;
 
   private LauncherLink(Socket socket, byte[] secret, int rank, int size, Binding binding)
@@ -65,7 +66,9 @@ final class LauncherLink implements ProcessManager, Runnable {
         socket.getOutputStream().write(secret);
         LauncherLink link = new LauncherLink(socket, secret, rank, size, binding);
         link.write(new ControlMessage(Kind.JOIN, rank, pid, ControlMessage.version()));
-        if (ControlMessage.read(link.in).number() == 1) {
+        int admission = ControlMessage.read(link.in).number();
+        if (admission > 0) {
+          link.isFirstJoin = admission == 1;
           Threads.start("control", link);
           return link;
         }
@@ -77,7 +80,7 @@ final class LauncherLink implements ProcessManager, Runnable {
         continue;
       }
       socket.close();
-      throw new IOException("it has joined before, and a rank can join only once");
+      throw new IOException("it has joined before, and must finish before it joins again");
     }
   }
 
@@ -113,7 +116,7 @@ final class LauncherLink implements ProcessManager, Runnable {
 
   @Override
   public @Nullable String parentPort() {
-    return System.getenv(JobVariables.PARENT);
+    return isFirstJoin ? System.getenv(JobVariables.PARENT) : null;
   }
 
   @Override
@@ -211,6 +214,11 @@ final class LauncherLink implements ProcessManager, Runnable {
       awaited.put(kind, queue);
     }
     return queue;
+  }
+
+  /** Once the rank has finished, and has a newer link. */
+  void close() throws IOException {
+    socket.close();
   }
 
   void send(ControlMessage message) {

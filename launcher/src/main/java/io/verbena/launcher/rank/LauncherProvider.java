@@ -11,10 +11,14 @@ import java.io.UncheckedIOException;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a job that {@code verbena run} started. Any thread may call. */
 public final class LauncherProvider implements ProcessManager.Provider {
+  /** It stays open after its job has finished, for the rank's last words. */
+  private static final AtomicReference<@Nullable LauncherLink> LATEST = new AtomicReference<>();
+
   /** For {@link java.util.ServiceLoader}. */
   public LauncherProvider() {}
 
@@ -38,7 +42,12 @@ public final class LauncherProvider implements ProcessManager.Provider {
     }
     try {
       Binding binding = new Binding(share, settings.get(Setting.BIND));
-      return LauncherLink.join(port, secret, rank, size, binding);
+      LauncherLink link = LauncherLink.join(port, secret, rank, size, binding);
+      LauncherLink earlier = LATEST.getAndSet(link);
+      if (earlier != null) {
+        earlier.close();
+      }
+      return link;
     } catch (IOException e) {
       throw new UncheckedIOException("rank " + rank + " cannot join its job: " + e.getMessage(), e);
     }
