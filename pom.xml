@@ -48,6 +48,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <agrona.version>2.6.0</agrona.version>
     <picocli.version>4.7.7</picocli.version>
+    <junit.version>6.1.3</junit.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- A plain build leaves out the tests with this tag. bin/test runs them. -->
     <tests.excluded>slow</tests.excluded>
@@ -64,7 +65,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

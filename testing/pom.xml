@@ -8,19 +8,42 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>verbena-testing</artifactId>
-  <description>The conformance suite</description>
+  <description>A JUnit extension that runs a test on several ranks</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-spi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-launcher</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Users choose their JUnit, and their test runner brings the launcher that fits it. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <version>${junit.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <version>${junit.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
       <artifactId>verbena-mpiio</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.verbena</groupId>
-      <artifactId>verbena-api</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
@@ -54,7 +77,7 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
-      <artifactId>verbena-launcher</artifactId>
+      <artifactId>verbena-mpj</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -74,13 +74,18 @@ class ModuleRulesIT {
           entry("bench/mpj", Set.of("api", "bench", "compat/mpj")),
           entry("bench/parts", Set.of()),
           entry("examples", Set.of("api", "mpiio")),
-          entry("testing", Set.of("api")),
+          entry(
+              "testing",
+              Set.of("api", "spi", "launcher", "junit-jupiter-api", "junit-platform-launcher")),
           entry("dist", Set.of("api", "mpiio")));
 
   private static final Map<String, String> LIBRARIES =
       Map.ofEntries(
           entry("org.agrona.", "agrona"),
           entry("picocli.", "picocli"),
+          entry("org.junit.jupiter.", "junit-jupiter-api"),
+          entry("org.opentest4j.", "junit-jupiter-api"),
+          entry("org.junit.platform.", "junit-platform-launcher"),
           entry("org.jspecify.", "jspecify"),
           entry("org.openucx.", "jucx"),
           entry("tools.jackson.", "jackson-databind"),

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Communicator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -56,10 +55,12 @@ class AlgorithmJobTest {
 
   @ParameterizedTest
   @MethodSource("settings")
-  void givesTheRightResults(String setting) throws Throwable {
+  void givesTheRightResults(String setting) throws Exception {
     String hosts = setting.contains("broadcast=two-level") ? "3" : "auto";
-    Watchdog.runInThreads(
-        6, Map.of("--algorithms", setting, "--simulated-hosts", hosts), AlgorithmJobTest::check);
+    Watchdog.job(6)
+        .with("--algorithms", setting)
+        .with("--simulated-hosts", hosts)
+        .run(AlgorithmJobTest::check);
   }
 
   private static void check(Communicator world) throws Exception {
@@ -79,7 +80,7 @@ class AlgorithmJobTest {
 
   private static void expectRefusal(String setting, List<String> names) {
     assertThatThrownBy(
-            () -> Watchdog.runInThreads(1, Map.of("--algorithms", setting), Communicator::barrier))
+            () -> Watchdog.job(1).with("--algorithms", setting).run(Communicator::barrier))
         .hasStackTraceContaining("choose from " + names);
   }
 }

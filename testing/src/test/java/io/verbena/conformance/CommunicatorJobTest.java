@@ -15,15 +15,12 @@ import io.verbena.Mpi;
 import io.verbena.MpiException;
 import io.verbena.Op;
 import io.verbena.Span;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.verbena.testing.MpiTest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Collectives and communicators in jobs that are too special or too long for every transport. */
 class CommunicatorJobTest {
@@ -38,57 +35,37 @@ class CommunicatorJobTest {
             try (Communicator part = world.split(world.rank() < 37 ? 0 : 1, -world.rank())) {
               CollectiveTrial.sweep(part, Collective.of(part), 100, 61);
             }
-            System.out.println("passed");
+            System.out.print(".");
           });
     }
   }
 
   @Test
   @Tag("slow")
-  void sixtyFourProcesses(@TempDir Path folder) throws Exception {
-    String classPath = System.getProperty("java.class.path");
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath));
-    command.addAll(List.of("io.verbena.launcher.Main", "run", "-n", "64", "--transport", "shm"));
-    command.addAll(List.of("-cp", classPath, "-Xmx96m", "-XX:TieredStopAtLevel=1"));
-    command.add(Crowd.class.getName());
-    Path output = folder.resolve("output");
-    Process launcher =
-        new ProcessBuilder(command)
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
-    try {
-      launcher.getOutputStream().close();
-      boolean ended = launcher.waitFor(Watchdog.PATIENCE.multipliedBy(3));
-      assertThat(Files.readString(output)).isEqualTo("passed\n".repeat(64));
-      assertThat(ended).as("the job ends").isTrue();
-      assertThat(launcher.exitValue()).isZero();
-    } finally {
-      launcher.destroy();
-    }
+  void sixtyFourProcesses() throws Exception {
+    String output =
+        Watchdog.job(64)
+            .with("--transport", "shm")
+            .withJvmOptions("-Xmx96m", "-XX:TieredStopAtLevel=1")
+            .withTimeout(Watchdog.PATIENCE.multipliedBy(3))
+            .runMain(Crowd.class);
+    assertThat(output).isEqualTo(".".repeat(64));
   }
 
   /** The hosts have 3, 2 and 2 ranks, which in the second communicator are dealt out in turn. */
-  @Test
-  void collectivesCrossHosts() throws Throwable {
-    Watchdog.runInThreads(
-        7,
-        Map.of("--simulated-hosts", "3"),
-        world -> {
-          int[][] hosts = {{0, 1, 2}, {3, 4}, {5, 6}};
-          try (Communicator host = world.splitByHost();
-              Communicator dealt = world.split(0, host.rank());
-              Communicator both = TwoGroupCases.evenAndOdd(world)) {
-            assertThat(jobRanks(host.group())).isEqualTo(hosts[world.rank() * 3 / 7]);
-            for (Communicator each : List.of(world, host, dealt, both)) {
-              each.barrier();
-              CollectiveTrial.sweep(each, Collective.of(each), 7, 0, 8, 1000, 90_000);
-            }
-            UserOpCases.structsCombineInRankOrder(dealt);
-          }
-        });
+  @MpiTest(ranks = 7, settings = "--simulated-hosts=3", timeoutSeconds = Watchdog.SECONDS)
+  void collectivesCrossHosts(Communicator world) {
+    int[][] hosts = {{0, 1, 2}, {3, 4}, {5, 6}};
+    try (Communicator host = world.splitByHost();
+        Communicator dealt = world.split(0, host.rank());
+        Communicator both = TwoGroupCases.evenAndOdd(world)) {
+      assertThat(jobRanks(host.group())).isEqualTo(hosts[world.rank() * 3 / 7]);
+      for (Communicator each : List.of(world, host, dealt, both)) {
+        each.barrier();
+        CollectiveTrial.sweep(each, Collective.of(each), 7, 0, 8, 1000, 90_000);
+      }
+      UserOpCases.structsCombineInRankOrder(dealt);
+    }
   }
 
   @Test
@@ -96,61 +73,52 @@ class CommunicatorJobTest {
     for (String transport : List.of("shm", "tcp")) {
       assertThatThrownBy(
               () ->
-                  Watchdog.runInThreads(
-                      2,
-                      Map.of("--transport", transport),
-                      world ->
-                          world.scatter(Span.of(new int[2]), Span.of(new int[1]), world.rank())))
+                  Watchdog.job(2)
+                      .with("--transport", transport)
+                      .run(
+                          world ->
+                              world.scatter(
+                                  Span.of(new int[2]), Span.of(new int[1]), world.rank())))
           .hasMessageContainingAll(
               "finish()", "collective number 1 of the world", "scatter at root");
     }
   }
 
   /** Tags come round again after 262,144 calls, which must not pass for a disagreement. */
-  @Test
+  @MpiTest(ranks = 3, transports = "tcp", timeoutSeconds = Watchdog.SECONDS)
   @Tag("slow")
-  void aRankMayRunAheadByMoreCallsThanThereAreTags() throws Throwable {
+  void aRankMayRunAheadByMoreCallsThanThereAreTags(Communicator world) {
     int calls = 300_000;
-    Watchdog.runInThreads(
-        3,
-        Map.of("--transport", "tcp"),
-        world -> {
-          int[] own = new int[1];
-          int[] all = new int[3];
-          Span signal = Span.of(new int[0]);
-          if (world.rank() == 0) {
-            world.receive(signal, 1, 0);
-          }
-          for (int call = 0; call < calls; call++) {
-            own[0] = call + world.rank();
-            world.gatherv(Span.of(own), Blocks.of(Span.of(all), new int[] {1, 1, 1}), 0);
-            if (world.rank() == 0 && (all[1] != call + 1 || all[2] != call + 2)) {
-              throw new AssertionError("call " + call + " has gathered " + all[1] + ", " + all[2]);
-            }
-          }
-          if (world.rank() == 1) {
-            world.send(signal, 0, 0);
-          }
-        });
+    int[] own = new int[1];
+    int[] all = new int[3];
+    Span signal = Span.of(new int[0]);
+    if (world.rank() == 0) {
+      world.receive(signal, 1, 0);
+    }
+    for (int call = 0; call < calls; call++) {
+      own[0] = call + world.rank();
+      world.gatherv(Span.of(own), Blocks.of(Span.of(all), new int[] {1, 1, 1}), 0);
+      if (world.rank() == 0 && (all[1] != call + 1 || all[2] != call + 2)) {
+        throw new AssertionError("call " + call + " has gathered " + all[1] + ", " + all[2]);
+      }
+    }
+    if (world.rank() == 1) {
+      world.send(signal, 0, 0);
+    }
   }
 
   /** More than there are ids, each with a message and a collective. */
-  @Test
+  @MpiTest(timeoutSeconds = Watchdog.SECONDS)
   @Tag("slow")
-  void idsAreRecycled() throws Throwable {
-    Watchdog.runInThreads(
-        2,
-        Map.of(),
-        world -> {
-          long[] value = new long[1];
-          for (int round = 0; round < 100_000; round++) {
-            try (Communicator made = round % 4 == 0 ? world.split(0, 0) : world.duplicate()) {
-              value[0] = round;
-              made.sendReceiveReplace(Span.of(value), 1 - made.rank(), 0, 1 - made.rank(), 0);
-              assertThat(made.allReduceLong(value[0], Op.SUM)).isEqualTo(2L * round);
-            }
-          }
-        });
+  void idsAreRecycled(Communicator world) {
+    long[] value = new long[1];
+    for (int round = 0; round < 100_000; round++) {
+      try (Communicator made = round % 4 == 0 ? world.split(0, 0) : world.duplicate()) {
+        value[0] = round;
+        made.sendReceiveReplace(Span.of(value), 1 - made.rank(), 0, 1 - made.rank(), 0);
+        assertThat(made.allReduceLong(value[0], Op.SUM)).isEqualTo(2L * round);
+      }
+    }
   }
 
   @Test
@@ -179,49 +147,43 @@ class CommunicatorJobTest {
   }
 
   /** Only rank 0 runs out. */
-  @Test
-  void tooManyAreRefusedOnAllRanksUntilSomeClose() throws Throwable {
-    Watchdog.runInThreads(
-        2,
-        Map.of(),
-        world -> {
-          List<Communicator> open = new ArrayList<>();
-          if (world.rank() == 0) {
-            expectRefusal(
-                ErrorKind.NO_MEMORY,
-                () -> {
-                  while (open.size() < 1_000_000) {
-                    open.add(world.self().duplicate());
-                  }
-                });
-            assertThat(open).hasSizeGreaterThan(32_000);
-          }
-          expectRefusal(ErrorKind.NO_MEMORY, world::duplicate);
-          open.stream().limit(1).forEach(Communicator::close);
-          expectUsable(world.duplicate());
-        });
+  @MpiTest(timeoutSeconds = Watchdog.SECONDS)
+  void tooManyAreRefusedOnAllRanksUntilSomeClose(Communicator world) {
+    List<Communicator> open = new ArrayList<>();
+    if (world.rank() == 0) {
+      expectRefusal(
+          ErrorKind.NO_MEMORY,
+          () -> {
+            while (open.size() < 1_000_000) {
+              open.add(world.self().duplicate());
+            }
+          });
+      assertThat(open).hasSizeGreaterThan(32_000);
+    }
+    expectRefusal(ErrorKind.NO_MEMORY, world::duplicate);
+    open.stream().limit(1).forEach(Communicator::close);
+    expectUsable(world.duplicate());
   }
 
   @Test
-  void attributesAreDeletedAsTheJobFinishes() throws Throwable {
+  void attributesAreDeletedAsTheJobFinishes() throws Exception {
     List<String> deleted = new CopyOnWriteArrayList<>();
-    Watchdog.runInThreads(
-        2,
-        Map.of(),
-        world -> {
-          Attribute<String> key =
-              Attribute.named(
-                  "key",
-                  (_, _) -> null,
-                  (_, value) -> {
-                    long ranks = world.allReduceLong(1, Op.SUM);
-                    if (world.rank() == 0) {
-                      deleted.add(value + ranks);
-                    }
-                  });
-          world.setAttribute(key, "world");
-          world.self().setAttribute(key, "self");
-        });
+    Watchdog.job(2)
+        .run(
+            world -> {
+              Attribute<String> key =
+                  Attribute.named(
+                      "key",
+                      (_, _) -> null,
+                      (_, value) -> {
+                        long ranks = world.allReduceLong(1, Op.SUM);
+                        if (world.rank() == 0) {
+                          deleted.add(value + ranks);
+                        }
+                      });
+              world.setAttribute(key, "world");
+              world.self().setAttribute(key, "self");
+            });
     assertThat(deleted).containsExactly("self2", "world2");
   }
 
@@ -229,17 +191,16 @@ class CommunicatorJobTest {
   void theAbortingHandlerEndsTheJobThoughTheFailureIsCaught() {
     assertThatThrownBy(
             () ->
-                Watchdog.runInThreads(
-                    2,
-                    Map.of(),
-                    world -> {
-                      world.setErrorHandler(ErrorHandler.ABORT);
-                      if (world.rank() == 0) {
-                        assertThatThrownBy(() -> world.send(Span.empty(), 9, 0));
-                      } else {
-                        world.receive(Span.empty(), 0, 0);
-                      }
-                    }))
+                Watchdog.job(2)
+                    .run(
+                        world -> {
+                          world.setErrorHandler(ErrorHandler.ABORT);
+                          if (world.rank() == 0) {
+                            assertThatThrownBy(() -> world.send(Span.empty(), 9, 0));
+                          } else {
+                            world.receive(Span.empty(), 0, 0);
+                          }
+                        }))
         .isInstanceOf(MpiException.class)
         .hasMessageContaining("aborted");
   }

@@ -5,6 +5,7 @@ import static io.verbena.conformance.Place.DEBIAN_UCX;
 import static io.verbena.conformance.Place.HOSTS;
 import static io.verbena.conformance.Place.SOFT_ROCE;
 
+import io.verbena.testing.TestJob;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +87,15 @@ enum Configuration {
   /** These flags and some more, as words of a command line. */
   List<String> words(String moreFlags) {
     return List.of((flags + " " + moreFlags).strip().split(" "));
+  }
+
+  /** A job of threads in this configuration. */
+  TestJob job(Suite.Setup setup) {
+    TestJob job = Watchdog.job(setup.ranks());
+    for (Map.Entry<String, String> setting : settings(setup.flags()).entrySet()) {
+      job = job.with(setting.getKey(), setting.getValue());
+    }
+    return job;
   }
 
   Map<String, String> settings(String moreFlags) {

@@ -22,12 +22,6 @@ class InThreadsTest {
         .filter(Suite.Variant::runsInThreads)
         .map(
             variant ->
-                dynamicTest(
-                    variant.name(),
-                    () ->
-                        Watchdog.runInThreads(
-                            variant.setup().ranks(),
-                            configuration.settings(variant.setup().flags()),
-                            variant)));
+                dynamicTest(variant.name(), () -> configuration.job(variant.setup()).run(variant)));
   }
 }

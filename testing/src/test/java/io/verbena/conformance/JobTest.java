@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** How jobs start and end. */
 @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class JobTest {
-  /** Only for {@link SuiteInThreads}: the threads of a test's own JVM leave no deadlock certain. */
+  /** Only for {@link SuiteInThreads}: {@link StallTest} has the local configurations. */
   void aDeadlockIsDescribedAndEnded(Configuration configuration) {
     Stalls.everyKindOfWait(configuration);
   }

@@ -6,7 +6,6 @@ import static io.verbena.Communicator.ANY_TAG;
 import io.verbena.Communicator;
 import io.verbena.Program;
 import io.verbena.Status;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Finds the cases. {@code -Dcases=REGEX} keeps only those in whose name it is found. */
 final class Suite {
@@ -112,13 +112,7 @@ final class Suite {
                 .map(
                     type -> type.isEnum() ? choice.next() : type == Buffers.class ? buffers : world)
                 .toArray();
-        try {
-          method.invoke(null, arguments);
-        } catch (InvocationTargetException failure) {
-          throw new AssertionError(
-              "%s failed on rank %d: %s".formatted(name(), world.rank(), failure.getCause()),
-              failure.getCause());
-        }
+        ReflectionSupport.invokeMethod(method, null, arguments);
       }
       world.barrier();
       Status stray = new Status();

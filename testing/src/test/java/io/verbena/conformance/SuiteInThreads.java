@@ -3,13 +3,13 @@ package io.verbena.conformance;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import io.verbena.Mpi;
 import io.verbena.conformance.Suite.Setup;
 import io.verbena.conformance.Suite.Variant;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -41,16 +41,18 @@ public final class SuiteInThreads {
       List<Variant> rest = variants.subList(first, variants.size());
       begun.set(first);
       try {
-        Mpi.runInThreads(
-            setup.ranks(),
-            configuration.settings(setup.flags()),
-            world -> {
-              for (Variant variant : rest) {
-                begun.addAndGet(world.rank() == 0 ? 1 : 0);
-                SuiteJob.runAndReport(world, variant);
-              }
-            });
-      } catch (RuntimeException | AssertionError failure) {
+        // Each case has a watchdog of its own.
+        configuration
+            .job(setup)
+            .withTimeout(Duration.ZERO)
+            .run(
+                world -> {
+                  for (Variant variant : rest) {
+                    begun.addAndGet(world.rank() == 0 ? 1 : 0);
+                    SuiteJob.runAndReport(world, variant);
+                  }
+                });
+      } catch (Exception | AssertionError failure) {
         failure.printStackTrace(System.out);
       }
     }

@@ -1,36 +1,26 @@
 package io.verbena.conformance;
 
-import io.verbena.Mpi;
-import io.verbena.Program;
+import io.verbena.testing.TestJob;
 import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Turns a hang into a failure that shows where every thread stands. */
 final class Watchdog {
+  /** Only a hang takes this long. */
+  static final int SECONDS = 120;
+
   static final String PATIENCE_PROPERTY = "patienceSeconds";
-  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong(PATIENCE_PROPERTY, 120));
+  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong(PATIENCE_PROPERTY, SECONDS));
 
   private Watchdog() {}
 
-  static void runInThreads(int ranks, Map<String, String> settings, Program program)
-      throws Throwable {
-    FutureTask<Void> job = new FutureTask<>(() -> Mpi.runInThreads(ranks, settings, program), null);
-    Thread.ofPlatform().daemon().start(job);
-    try {
-      job.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-    } catch (ExecutionException failure) {
-      throw failure.getCause();
-    } catch (TimeoutException hang) {
-      throw new AssertionError("the job hangs\n" + threadDump(), hang);
-    }
+  /** Its ranks wait as long as a program's before they are looked at, since the guest is slow. */
+  static TestJob job(int ranks) {
+    return TestJob.of(ranks).with("--stall-seconds", "auto").withTimeout(PATIENCE);
   }
 
   /** Ends this JVM, unless the result is closed in time. */

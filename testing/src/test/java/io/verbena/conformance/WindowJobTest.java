@@ -11,8 +11,8 @@ import io.verbena.ErrorKind;
 import io.verbena.Program;
 import io.verbena.Span;
 import io.verbena.Window;
+import io.verbena.testing.MpiTest;
 import java.time.Duration;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -24,7 +24,7 @@ class WindowJobTest {
   private final RuntimeException failure = new IllegalStateException("the program's own");
 
   private void expectTheFailure(Program program) {
-    assertThatThrownBy(() -> Watchdog.runInThreads(2, Map.of(), program)).isSameAs(failure);
+    assertThatThrownBy(() -> Watchdog.job(2).run(program)).isSameAs(failure);
   }
 
   private void failOrWaitForever(Communicator world) {
@@ -34,12 +34,9 @@ class WindowJobTest {
     world.receive(Span.empty(), 0, 0);
   }
 
-  @Test
-  void sharedWindowsNeedOneHost() throws Throwable {
-    Watchdog.runInThreads(
-        3,
-        Map.of("--simulated-hosts", "2"),
-        world -> Checks.expectRefusal(ErrorKind.WINDOW, () -> world.allocateSharedWindow(LONG, 1)));
+  @MpiTest(ranks = 3, settings = "--simulated-hosts=2", timeoutSeconds = Watchdog.SECONDS)
+  void sharedWindowsNeedOneHost(Communicator world) {
+    Checks.expectRefusal(ErrorKind.WINDOW, () -> world.allocateSharedWindow(LONG, 1));
   }
 
   @Test
@@ -82,28 +79,23 @@ class WindowJobTest {
         });
   }
 
-  @Test
+  @MpiTest(ranks = 3, timeoutSeconds = Watchdog.SECONDS)
   @Tag("slow")
-  void withoutAnExceptionACloseOutwaitsASlowRank() throws Throwable {
-    Watchdog.runInThreads(
-        3,
-        Map.of(),
-        world -> {
-          // Rank 0 waits in the close of its exposure, and rank 1 in that of the window.
-          try (Window window = world.allocateWindow(LONG, 1)) {
-            if (world.rank() == 0) {
-              try (Epoch _ = window.post(2)) {
-                world.send(Span.empty(), 2, 0);
-              }
-              assertThat(window.memory().get(JAVA_LONG, 0)).isEqualTo(5);
-            } else if (world.rank() == 2) {
-              world.receive(Span.empty(), 0, 0);
-              Thread.sleep(Duration.ofMillis(2500));
-              try (Epoch _ = window.start(0)) {
-                window.fetchAndAdd(0, 0, 5);
-              }
-            }
-          }
-        });
+  void withoutAnExceptionACloseOutwaitsASlowRank(Communicator world) throws InterruptedException {
+    // Rank 0 waits in the close of its exposure, and rank 1 in that of the window.
+    try (Window window = world.allocateWindow(LONG, 1)) {
+      if (world.rank() == 0) {
+        try (Epoch _ = window.post(2)) {
+          world.send(Span.empty(), 2, 0);
+        }
+        assertThat(window.memory().get(JAVA_LONG, 0)).isEqualTo(5);
+      } else if (world.rank() == 2) {
+        world.receive(Span.empty(), 0, 0);
+        Thread.sleep(Duration.ofMillis(2500));
+        try (Epoch _ = window.start(0)) {
+          window.fetchAndAdd(0, 0, 5);
+        }
+      }
+    }
   }
 }
