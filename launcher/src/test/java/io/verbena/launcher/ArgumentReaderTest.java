@@ -90,7 +90,7 @@ class ArgumentReaderTest {
     "A : -n 2, name a program",
     "-n 2 --stdin 2 App, from 0 to 1",
     "-n 2 --debug 2 App, the rank after --debug is '2'",
-    "--debug App, the rank after --debug is 'App'",
+    "--debug last App, the rank after --debug is 'last'",
     "-n 1 App : -n 1 --debug 1 /bin/true, rank 1 runs the command /bin/true",
     "--timeout soon App, --timeout is 'soon'",
     "--api mpich App, must be openmpi",

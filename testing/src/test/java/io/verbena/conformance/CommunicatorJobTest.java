@@ -121,29 +121,24 @@ class CommunicatorJobTest {
     }
   }
 
-  @Test
-  void persistentRequestsThatAreLostFreeTheirCommunicators() throws Throwable {
-    Watchdog.runInThreads(
-        1,
-        Map.of(),
-        world -> {
-          int[] value = {7};
-          int[] heard = {0};
-          Communicator first = world.duplicate();
-          var send = first.persistent().send(Span.of(value), 0, 0);
-          var receive = first.persistent().receive(Span.of(heard), 0, 0);
-          first.close();
-          for (int round = 0; round < 40_000; round++) {
-            try (Communicator copy = world.duplicate()) {
-              var _ = copy.persistent().send(Span.of(value), 0, 0);
-            }
-          }
-          receive.start();
-          send.start();
-          send.await();
-          receive.await();
-          assertThat(heard).containsExactly(7);
-        });
+  @MpiTest(ranks = 1, timeoutSeconds = Watchdog.SECONDS)
+  void persistentRequestsThatAreLostFreeTheirCommunicators(Communicator world) {
+    int[] value = {7};
+    int[] heard = {0};
+    Communicator first = world.duplicate();
+    var send = first.persistent().send(Span.of(value), 0, 0);
+    var receive = first.persistent().receive(Span.of(heard), 0, 0);
+    first.close();
+    for (int round = 0; round < 40_000; round++) {
+      try (Communicator copy = world.duplicate()) {
+        var _ = copy.persistent().send(Span.of(value), 0, 0);
+      }
+    }
+    receive.start();
+    send.start();
+    send.await();
+    receive.await();
+    assertThat(heard).containsExactly(7);
   }
 
   /** Only rank 0 runs out. */
