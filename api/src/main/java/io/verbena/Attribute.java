@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A key under which a library keeps a value on communicators. Keys are equal only to themselves.
- * Immutable. Its callbacks run on the thread of the call that causes them, and may communicate.
+ * Immutable: any thread may use it. Its callbacks run on the thread of the call that causes them,
+ * and may communicate.
  *
  * @param <T> the kind of value
  */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * A buffer cut into one block for each rank or neighbour, for the collectives whose blocks differ.
  * Counts and displacements are in items of the span's datatype, and are copied. Any thread may use
  * it; only a {@link #fitted} one ever changes.
+ *
+ * <p>The storage is lent to a collective as a {@link Span}'s is. So is a fitted object itself: read
+ * its counts only once that collective is complete.
  */
 public final class Blocks {
   private final Span whole;
@@ -162,6 +165,7 @@ public final class Blocks {
     return separate == null ? whole : null;
   }
 
+  /** Whether it came from {@link #fitted}. */
   public boolean isFitted() {
     return fitted;
   }
@@ -171,7 +175,11 @@ public final class Blocks {
     return overlapping;
   }
 
-  /** For the library: records a block of a fitted one, after those before it. */
+  /**
+   * For the library: records a block of a fitted one, after those before it.
+   *
+   * @hidden
+   */
   public void fit(int block, int blocks, long count) {
     if (!fitted) {
       throw new IllegalStateException("the counts are given");

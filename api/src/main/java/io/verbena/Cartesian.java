@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A grid of ranks, numbered with the last coordinate changing fastest. A rank's neighbours are, for
- * each dimension, the one before it and the one after. Immutable.
+ * each dimension, the one before it and the one after. Immutable: any thread may use it.
  */
 public final class Cartesian implements Topology {
   /** The two partners of a shift. Past an edge that does not wrap, they are the null rank. */
@@ -39,6 +39,7 @@ public final class Cartesian implements Topology {
     return of(dimensions, new boolean[dimensions.length]);
   }
 
+  /** A grid in which the periodic dimensions wrap around. */
   public static Cartesian of(int[] dimensions, boolean[] periodic) {
     return new Cartesian(dimensions.clone(), periodic.clone());
   }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Between two groups, data goes from each to the other. The root passes {@link
  * Communicator#ROOT}, the rest of its group {@link Communicator#NULL_RANK}, and the other group the
  * root's rank. There is no call in place, and no scan.
+ *
+ * <p>A call owns its buffers until it returns.
  */
 public interface Collectives {
   /** Returns when every rank has called it. */
@@ -40,6 +42,7 @@ public interface Collectives {
     allGather(buffer, buffer);
   }
 
+  /** The same for blocks that differ in length. With no data, it is in place. */
   void allGatherv(@Nullable Span data, Blocks result);
 
   /** In place. */
@@ -111,17 +114,22 @@ public interface Collectives {
    */
   void neighbourAllGather(Span data, Span result);
 
+  /** The same for blocks that differ in length. */
   void neighbourAllGatherv(Span data, Blocks result);
 
   /** Sends each destination a block of its own. */
   void neighbourAllToAll(Span data, Span result);
 
+  /** The same for blocks that differ in length. */
   void neighbourAllToAllv(Blocks data, Blocks result);
 
+  /** Combines one value of each rank, and gives every rank the result. */
   double allReduceDouble(double value, Reduction op);
 
+  /** As {@link #allReduceDouble}. */
   long allReduceLong(long value, Reduction op);
 
+  /** As {@link #allReduceDouble}. */
   int allReduceInt(int value, Reduction op);
 
   /** Sets {@code buffer = data op buffer} on this rank alone. It is not collective. */

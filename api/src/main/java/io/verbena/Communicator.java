@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * order in which they were sent.
  */
 public interface Communicator extends Collectives, AutoCloseable {
+  /** As a source, it matches a message from any rank. */
   int ANY_SOURCE = -1;
+
+  /** As a receive's tag, it matches any. */
   int ANY_TAG = -1;
 
   /** A rank that sends to and receives from succeed with at once, moving nothing. */
@@ -28,11 +31,13 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** No rank, or no colour. */
   int UNDEFINED = -4;
 
+  /** This rank's number in its group, from zero. */
   int rank();
 
   /** The size of this rank's own group. */
   int size();
 
+  /** This rank's own group. */
   Group group();
 
   /** Whether it joins two groups. Then the ranks that calls name are those of the other group. */
@@ -116,6 +121,7 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** The job that this rank belongs to. */
   Job job();
 
+  /** How alike the two are. It is not collective. */
   Similarity compare(Communicator other);
 
   /**
@@ -132,6 +138,7 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** Collectively cuts a {@link Cartesian} grid into grids of the dimensions that are kept. */
   Communicator subGrid(boolean... kept);
 
+  /** The one that it was made with, or null. */
   @Nullable Topology topology();
 
   /** The name that errors use. Only the world and {@link #self} start with one. */
@@ -145,6 +152,7 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** Adds these hints, or replaces those with the same keys. */
   void setInfo(Map<String, String> hints);
 
+  /** The value under that key, or null. */
   <T> @Nullable T attribute(Attribute<T> key);
 
   /** Deletes any former value first. With null, it only does that. */
@@ -175,10 +183,15 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** Prepares operations that can be started many times. */
   Operations<PersistentRequest> persistent();
 
+  /**
+   * Sends, and returns once the data may be changed again. A long message waits for its receive, so
+   * two ranks that both send first need {@link #sendReceive} or {@link #async}.
+   */
   default void send(Span data, int destination, int tag) {
     send(data, destination, tag, SendMode.STANDARD);
   }
 
+  /** The same, and the mode says when it returns. */
   void send(Span data, int destination, int tag, SendMode mode);
 
   /**
@@ -193,12 +206,14 @@ public interface Communicator extends Collectives, AutoCloseable {
   /** Sends and receives at once, so that a ring of these cannot deadlock. */
   void sendReceive(Span data, int destination, int sendTag, Span buffer, int source, int tag);
 
+  /** The same; fills in the status of the receive and returns it. */
   Status sendReceive(
       Span data, int destination, int sendTag, Span buffer, int source, int tag, Status status);
 
   /** Sends the buffer's contents and receives in their place. It keeps a copy meanwhile. */
   void sendReceiveReplace(Span buffer, int destination, int sendTag, int source, int tag);
 
+  /** The same; fills in the status of the receive and returns it. */
   Status sendReceiveReplace(
       Span buffer, int destination, int sendTag, int source, int tag, Status status);
 
@@ -207,6 +222,7 @@ public interface Communicator extends Collectives, AutoCloseable {
     return probe(source, tag, new Status());
   }
 
+  /** The same; fills in that status and returns it. */
   Status probe(int source, int tag, Status status);
 
   /** Describes a matching message if one has arrived. */
@@ -299,6 +315,7 @@ public interface Communicator extends Collectives, AutoCloseable {
    */
   int agree(int flags);
 
+  /** {@link #agree} as a request. */
   Pending<Integer> agreeAsync(int flags);
 
   /**
@@ -307,6 +324,7 @@ public interface Communicator extends Collectives, AutoCloseable {
    */
   Communicator shrink();
 
+  /** {@link #shrink} as a request. */
   Pending<Communicator> shrinkAsync();
 
   /** Ends every rank of the job, which exits with this code. */

@@ -224,6 +224,7 @@ public final class Datatype {
     return extent;
   }
 
+  /** The displacement, in bytes, at which its extent starts. */
   public long lowerBound() {
     return map.lowerBound();
   }
@@ -249,7 +250,11 @@ public final class Datatype {
     return map.content().signature().elementsIn(count("byte count", bytes));
   }
 
-  /** The {@linkplain Element#mask() bits} of the elements that occur in this type. */
+  /**
+   * The {@linkplain Element#mask() bits} of the elements that occur in this type.
+   *
+   * @hidden
+   */
   public int elementMask() {
     return elementMask;
   }
@@ -259,6 +264,8 @@ public final class Datatype {
    * one kind it is that element's {@linkplain Element#mask() mask}. Otherwise it is a hash of 30
    * bits, with the highest set and at least two of the lowest eight. Equal sequences give equal
    * fingerprints.
+   *
+   * @hidden
    */
   public int fingerprint(long bytes) {
     return Integer.bitCount(elementMask) <= 1 ? elementMask : mixedFingerprint(bytes);
@@ -283,12 +290,20 @@ public final class Datatype {
     return predefined.name.equals(map.content().base());
   }
 
-  /** Where the data of one item lies, from {@link #shapeOrigin()}. */
+  /**
+   * Where the data of one item lies, from {@link #shapeOrigin()}.
+   *
+   * @hidden
+   */
   public Shape shape() {
     return map.shape();
   }
 
-  /** The displacement of the byte that is packed first. */
+  /**
+   * The displacement of the byte that is packed first.
+   *
+   * @hidden
+   */
   public long shapeOrigin() {
     return map.origin();
   }

@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 
 /**
  * One rank's own edges of a directed graph. It answers for that rank, whichever is asked.
- * Immutable.
+ * Immutable: any thread may use it.
  */
 public final class DistributedGraph implements Topology {
   /** A weight is not negative. It is kept for the program, and has no effect. */

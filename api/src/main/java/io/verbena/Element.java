@@ -22,7 +22,11 @@ public enum Element {
     return bytes;
   }
 
-  /** This element's bit in {@link Datatype#elementMask()}. */
+  /**
+   * This element's bit in a set of elements.
+   *
+   * @hidden
+   */
   @SuppressWarnings("EnumOrdinal")
   public int mask() {
     return 1 << ordinal();

@@ -1,6 +1,9 @@
 package io.verbena;
 
-/** A time in which a rank may use a {@link Window}. Any thread may close it. */
+/**
+ * A time in which a rank may use a {@link Window}. Any thread may close it. The accesses own their
+ * buffers until then, or until a flush.
+ */
 public interface Epoch extends AutoCloseable {
   /** A time in which others may use this rank's part. */
   interface Exposure extends Epoch {

@@ -16,5 +16,6 @@ public interface ErrorHandler {
         communicator.abort(1);
       };
 
+  /** Hears of a failure. To keep the call from throwing it, throw another or end the job. */
   void onError(Communicator communicator, MpiException failure);
 }

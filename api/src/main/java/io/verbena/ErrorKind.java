@@ -1,6 +1,6 @@
 package io.verbena;
 
-/** What went wrong, after MPI's error classes. */
+/** What went wrong, after MPI's error classes. Any thread may use them. */
 public enum ErrorKind {
   /** A buffer is too short for its count, read-only, closed, or confined to another thread. */
   BUFFER,

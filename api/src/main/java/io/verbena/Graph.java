@@ -3,7 +3,7 @@ package io.verbena;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Every rank's neighbours, known to all. Immutable. */
+/** Every rank's neighbours, known to all. Immutable: any thread may use it. */
 public final class Graph implements Topology {
   private final int[][] neighbours;
 

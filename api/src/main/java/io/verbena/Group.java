@@ -5,8 +5,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ranks of a job in an order, as one rank of that job sees them. Immutable. Its operations are
- * local, and take time near their sizes.
+ * Ranks of a job in an order, as one rank of that job sees them. Immutable: any thread may use it.
+ * Its operations are local, and take time near their sizes.
  */
 public final class Group {
   /** The ranks from {@code first} on, a stride apart, that do not pass {@code last}. */
@@ -35,7 +35,11 @@ public final class Group {
     }
   }
 
-  /** For the library: these ranks of the whole job, seen from that one. */
+  /**
+   * For the library: these ranks of the whole job, seen from that one.
+   *
+   * @hidden
+   */
   public static Group ofJobRanks(int[] members, int viewer) {
     return new Group(members.clone(), viewer);
   }
@@ -92,14 +96,17 @@ public final class Group {
     return of(Arrays.stream(ranks).map(this::jobRank));
   }
 
+  /** All members but those, in their order. */
   public Group exclude(int... ranks) {
     return difference(include(ranks));
   }
 
+  /** The members in those ranges, in that order. */
   public Group includeRanges(Range... ranges) {
     return include(Arrays.stream(ranges).flatMapToInt(this::ranksIn).limit(size() + 1L).toArray());
   }
 
+  /** All members but those in the ranges. */
   public Group excludeRanges(Range... ranges) {
     return difference(includeRanges(ranges));
   }
@@ -123,10 +130,12 @@ public final class Group {
         IntStream.concat(Arrays.stream(members), Arrays.stream(other.difference(this).members)));
   }
 
+  /** This group's members that the other has too. */
   public Group intersection(Group other) {
     return of(Arrays.stream(members).filter(other::has));
   }
 
+  /** This group's members that the other lacks. */
   public Group difference(Group other) {
     return of(Arrays.stream(members).filter(member -> !other.has(member)));
   }

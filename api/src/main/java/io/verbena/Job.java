@@ -23,6 +23,7 @@ public interface Job {
   /** How many ranks the job's hosts have room for, those that run included. */
   int universeSize();
 
+  /** The name of this rank's host. */
   String hostName();
 
   /**

@@ -15,7 +15,10 @@ import java.util.Map;
 public final class Mpi {
   private Mpi() {}
 
-  /** Joins the job, runs the program and finishes. An exception that escapes ends the whole job. */
+  /**
+   * Joins the job, runs the program on this thread and finishes. An exception that escapes ends the
+   * whole job.
+   */
   public static void run(Program program) {
     Installed.PROVIDER.run(program);
   }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A failed call. The message names the values at odds and, for a call on a job, the rank, the call
  * and the program's source line. Unless it is revoked or a peer was lost, the communicator stays
- * usable.
+ * usable. Any thread may use it.
  */
 public class MpiException extends RuntimeException {
   private static final long serialVersionUID = 1;

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Records, enums, strings, boxed values, arrays, the JDK's collections and null travel as they
  * are. Another class needs a {@link Codec}, or must be {@link java.io.Serializable} and pass the
- * receiver's filter: see {@link #allowing(Class...)}. What arrives is a copy.
+ * receiver's filter: see {@link #allowing(Class...)}. A call is done with its objects when it
+ * returns, and what arrives is a copy.
  *
  * <p>If a rank cannot encode its object, or its function throws, the collective still ends on every
  * rank. It throws on that rank, and on each whose result depends on that one's.

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * first {@link Pending#get} decodes the result, applies what is left to apply of a reduction's
  * function, and throws if either fails.
  *
+ * <p>Each method means what that of its name means in {@link ObjectChannel}.
+ *
  * @param <T> the type of the objects
  */
 public interface ObjectOperations<T extends @Nullable Object> {

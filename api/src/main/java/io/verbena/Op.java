@@ -2,7 +2,7 @@ package io.verbena;
 
 /**
  * A predefined reduction. Integers are signed, except {@code char}, and wrap around as in Java.
- * Logical operations take booleans, and integers with zero as false.
+ * Logical operations take booleans, and integers with zero as false. Any thread may use them.
  */
 public enum Op implements Reduction {
   SUM,

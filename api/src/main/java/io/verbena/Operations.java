@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * copied when the operation starts, and a request that fills it must be waited for or tested on
  * that thread, and has no future.
  *
+ * <p>Each method means what that of its name means in {@link Communicator} or {@link Collectives}.
+ *
  * @param <R> the kind of request
  */
 public interface Operations<R extends Request> {
@@ -29,8 +31,6 @@ public interface Operations<R extends Request> {
   R sendReceive(Span data, int destination, int sendTag, Span buffer, int source, int tag);
 
   R sendReceiveReplace(Span buffer, int destination, int sendTag, int source, int tag);
-
-  // The collectives are described in Collectives.
 
   R barrier();
 

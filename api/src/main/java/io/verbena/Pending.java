@@ -3,7 +3,7 @@ package io.verbena;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request that gives a value. Any thread may call.
+ * A request that gives a value. Any thread may call. The value is the program's to keep.
  *
  * @param <T> the kind of value
  */

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The static forms skip nulls and inactive requests, and take requests of one rank. A wait that
  * times out changes no request.
+ *
+ * <p>The operation owns its buffers until it is reported complete, whether it has succeeded, failed
+ * or been cancelled. A request that is dropped runs on.
  */
 public interface Request {
   /** From the "any" forms: no request is active. */
@@ -74,6 +77,7 @@ public interface Request {
     return awaitAll(requests, TimeUnit.NANOSECONDS.convert(timeout));
   }
 
+  /** Tells whether all have completed. If not, it changes none. */
   static boolean testAll(@Nullable Request... requests) {
     return awaitAll(requests, 0);
   }
@@ -106,10 +110,12 @@ public interface Request {
     return awaitSome(requests, Long.MAX_VALUE);
   }
 
+  /** The same, but none after the timeout. */
   static int[] waitSomeWithin(Duration timeout, @Nullable Request... requests) {
     return awaitSome(requests, TimeUnit.NANOSECONDS.convert(timeout));
   }
 
+  /** The indices of those that are complete, without waiting. */
   static int[] testSome(@Nullable Request... requests) {
     return awaitSome(requests, 0);
   }

@@ -1,6 +1,9 @@
 package io.verbena;
 
-/** When a send counts as complete. In every mode the buffer may then be reused. */
+/**
+ * When a send counts as complete. In every mode the buffer may then be reused. Any thread may use
+ * them.
+ */
 public enum SendMode {
   /** At once if the message is small, and otherwise when the receiver has taken it. */
   STANDARD,

@@ -13,6 +13,8 @@ import java.util.Arrays;
  * <p>An <i>offset</i> is a distance in memory from the shape's first packed byte, and may be
  * negative. A <i>position</i> is an index into the packed bytes. Only a whole shape can be empty,
  * and it is then a {@link Run}.
+ *
+ * @hidden
  */
 public abstract sealed class Shape {
   private final long size;

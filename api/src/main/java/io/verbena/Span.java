@@ -11,6 +11,15 @@ import org.jspecify.annotations.Nullable;
  * A buffer: a count of items of a datatype, somewhere in an array, a memory segment or an NIO
  * buffer. The factories check bounds and element types, and copy nothing. Immutable: any thread may
  * use a span, within the rules of its storage.
+ *
+ * <p>A span does not own its storage. A blocking call uses it until the call returns, a request
+ * until it completes, and an access to a {@link Window} until a flush or the end of its epoch.
+ * Meanwhile, write nothing that is being sent, and touch nothing that is being filled.
+ *
+ * {@snippet :
+ * Span row = Span.of(grid, 5 * 64, 64);
+ * Span column = Span.of(grid, 5, Datatype.DOUBLE.vector(64, 1, 64), 1);
+ * }
  */
 public final class Span {
   private static final Span EMPTY = of(new byte[0]);
@@ -182,6 +191,7 @@ public final class Span {
     return of(segment, 0, datatype, SpanChecks.countThatFits(segment.byteSize(), datatype));
   }
 
+  /** So many items from the start of a segment. */
   public static Span of(MemorySegment segment, Datatype datatype, long count) {
     return of(segment, 0, datatype, count);
   }
@@ -296,6 +306,7 @@ public final class Span {
     return all instanceof Shape.Run ? null : all;
   }
 
+  /** How many items of its datatype it has. */
   public long count() {
     return count;
   }
@@ -309,7 +320,11 @@ public final class Span {
     return bytes;
   }
 
-  /** The {@linkplain Datatype#fingerprint fingerprint} of all its data. */
+  /**
+   * The {@linkplain Datatype#fingerprint fingerprint} of all its data.
+   *
+   * @hidden
+   */
   public int fingerprint() {
     return fingerprint;
   }
@@ -333,7 +348,11 @@ public final class Span {
     return isNative;
   }
 
-  /** The address of the data if it is native and contiguous, and otherwise 0. */
+  /**
+   * The address of the data if it is native and contiguous, and otherwise 0.
+   *
+   * @hidden
+   */
   public long contiguousAddress() {
     return isNative && shape == null ? origin : 0;
   }
@@ -343,7 +362,11 @@ public final class Span {
     return isNative ? (MemorySegment) storage : null;
   }
 
-  /** The scope of the storage, or null if nothing can close it while this span is reachable. */
+  /**
+   * The scope of the storage, or null if nothing can close it while this span is reachable.
+   *
+   * @hidden
+   */
   public MemorySegment.@Nullable Scope closeableScope() {
     return closeableScope;
   }
@@ -356,7 +379,11 @@ public final class Span {
         && Math.max(origin, other.origin) < Math.min(origin + bytes, other.origin + other.bytes);
   }
 
-  /** For code that copies the data: a primitive array or a {@link MemorySegment}. */
+  /**
+   * For code that copies the data: a primitive array or a {@link MemorySegment}.
+   *
+   * @hidden
+   */
   public Object storage() {
     return storage;
   }
@@ -364,12 +391,18 @@ public final class Span {
   /**
    * For code that copies the data: the address of the first packed byte if the storage is native,
    * and otherwise its byte offset in {@link #storage()}. In an array every run is whole elements.
+   *
+   * @hidden
    */
   public long shapeOrigin() {
     return origin;
   }
 
-  /** For code that copies the data: where it lies, or null if it is contiguous. */
+  /**
+   * For code that copies the data: where it lies, or null if it is contiguous.
+   *
+   * @hidden
+   */
   public @Nullable Shape shape() {
     return shape;
   }

@@ -29,7 +29,11 @@ public final class Status {
     return setContent(0, (int) UNDEFINED);
   }
 
-  /** For the library: adds what a probe has seen of the message, and returns it. */
+  /**
+   * For the library: adds what a probe has seen of the message, and returns it.
+   *
+   * @hidden
+   */
   public Status setContent(int fingerprint, int arrayLength) {
     this.fingerprint = (byte) fingerprint;
     this.arrayLength = arrayLength;
@@ -51,6 +55,7 @@ public final class Status {
     return arrayLength;
   }
 
+  /** The sender's rank in the communicator of the call. */
   public int source() {
     return source;
   }

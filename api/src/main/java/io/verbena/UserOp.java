@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A reduction that the program writes. It must be associative, and is kept in rank order unless it
- * is declared {@link #commutative}. Immutable.
+ * is declared {@link #commutative}. Immutable: any thread may use it.
  *
  * <p>Its function may run on a thread of the library's, on any share of the items, and must not
  * communicate. If it throws, the collective fails with that cause.
@@ -39,6 +39,7 @@ public final class UserOp implements Reduction {
     this.commutative = commutative;
   }
 
+  /** For items of any datatype. */
   public static UserOp of(Function function) {
     return new UserOp(function, null, false);
   }
@@ -60,6 +61,7 @@ public final class UserOp implements Reduction {
         false);
   }
 
+  /** For data made of LONG, element by element. */
   public static UserOp ofLongs(LongBinaryOperator operator) {
     requireNonNull(operator, "operator");
     return new UserOp(
@@ -76,6 +78,7 @@ public final class UserOp implements Reduction {
         false);
   }
 
+  /** For data made of INT, element by element. */
   public static UserOp ofInts(IntBinaryOperator operator) {
     requireNonNull(operator, "operator");
     return new UserOp(

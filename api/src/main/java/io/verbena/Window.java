@@ -14,6 +14,9 @@ import java.lang.foreign.MemorySegment;
  * <p>A displacement counts the target's {@link #displacementUnit}. The data lies there without
  * gaps, unless the call names a datatype and count for the target. The target may be this rank, or
  * {@link Communicator#NULL_RANK}, with which nothing happens.
+ *
+ * <p>The memory of an allocated window is the window's, and goes when that is closed. Memory that
+ * the program gives stays its own, but must live until it is detached or the window is closed.
  */
 public interface Window extends AutoCloseable {
   /** How a window was made. */
@@ -85,11 +88,13 @@ public interface Window extends AutoCloseable {
   /** Removes what was attached at that displacement. No rank touches it once this returns. */
   void detach(long displacement);
 
+  /** Copies the data into the target's part. */
   void put(Span data, int target, long displacement);
 
   /** As in a receive, the target's items may have room for more than the data. */
   void put(Span data, int target, long displacement, Datatype targetType, long targetCount);
 
+  /** Fills the buffer from the target's part. */
   void get(Span buffer, int target, long displacement);
 
   /** As in a receive, the buffer may have room for more than the target's items. */
@@ -134,6 +139,7 @@ public interface Window extends AutoCloseable {
   /** As {@link #fetchAndAdd}. It has swapped if it gives the expected value. */
   long compareAndSwapLong(int target, long displacement, long expected, long replacement);
 
+  /** The same accesses as requests. */
   Async async();
 
   /** Collectively completes all accesses since the last fence, and allows new ones. */
@@ -157,11 +163,13 @@ public interface Window extends AutoCloseable {
   /** Completes the accesses to a locked target, here and there. */
   void flush(int target);
 
+  /** As {@link #flush}, for every locked target. */
   void flushAll();
 
   /** Completes them only here: their buffers are filled, or free for reuse. */
   void flushLocal(int target);
 
+  /** As {@link #flushLocal}, for every locked target. */
   void flushLocalAll();
 
   ErrorHandler errorHandler();

@@ -6,7 +6,10 @@ import io.verbena.Cartesian;
 import io.verbena.Communicator;
 import java.util.Arrays;
 
-/** A communicator whose ranks form a grid. Any thread may call. */
+/**
+ * A communicator whose ranks form a grid. Any thread may call, and arrays are lent, as on {@link
+ * Comm}.
+ */
 public class Cartcomm extends Intracomm {
   private final Cartesian grid;
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A communicator. A buffer is an array, an offset in it, and a count of items of a datatype. Any
  * thread may call.
+ *
+ * <p>A blocking call owns its buffers until it returns, and any other until its request completes.
+ * Each method means what the C call of its name means.
  */
 public class Comm {
   public Group group;

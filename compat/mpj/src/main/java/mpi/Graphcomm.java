@@ -9,7 +9,10 @@ import io.verbena.MpiException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** A communicator whose ranks form a graph. Any thread may call. */
+/**
+ * A communicator whose ranks form a graph. Any thread may call, and arrays are lent, as on {@link
+ * Comm}.
+ */
 public class Graphcomm extends Intracomm {
   private final Graph graph;
 

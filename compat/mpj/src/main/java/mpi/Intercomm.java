@@ -2,7 +2,9 @@ package mpi;
 
 import io.verbena.Communicator;
 
-/** A communicator between two groups. Any thread may call. */
+/**
+ * A communicator between two groups. Any thread may call, and arrays are lent, as on {@link Comm}.
+ */
 public class Intercomm extends Comm {
   private final Group remote;
 

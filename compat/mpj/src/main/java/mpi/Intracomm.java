@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator within one group, and its collectives. One array may serve to send and to receive,
- * and a buffer that a rank has no use for may be null. Any thread may call.
+ * and a buffer that a rank has no use for may be null. Any thread may call. A collective owns its
+ * arrays until it returns.
  */
 @SuppressWarnings("ReferenceEquality") // Programs pass one array as both buffers.
 public class Intracomm extends Comm {

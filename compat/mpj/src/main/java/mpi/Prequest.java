@@ -4,7 +4,10 @@ import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import java.util.function.Supplier;
 
-/** A send or a receive that can be started many times. One thread at a time may use it. */
+/**
+ * A send or a receive that can be started many times. One thread at a time may use it. It owns its
+ * array from each start until it is reported complete.
+ */
 public class Prequest extends Request {
   private final Supplier<Request> starter;
   private boolean hasStarted;

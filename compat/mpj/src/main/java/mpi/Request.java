@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A send or a receive in flight. It is null again once a wait or a test has reported it. One thread
- * at a time may use it, but any may cancel it. The static calls skip nulls in their arrays.
+ * at a time may use it, but any may cancel it. The static calls skip nulls in their arrays. It owns
+ * its array until it is reported.
  */
 public class Request {
   private io.verbena.@Nullable Request active;

@@ -1,6 +1,9 @@
 package mpi;
 
-/** A reduction that the program writes. It may run on any thread, and must not communicate. */
+/**
+ * A reduction that the program writes. It may run on any thread, and must not communicate. Its
+ * arrays serve only during the call.
+ */
 public abstract class User_function {
   public User_function() {}
 

@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 /**
  * Packed data, which is sent whole as {@code MPI.PACKED}. Fill it by {@code Pack} and read it by
  * {@code Unpack}, or write and read sections. It grows as needed. One thread at a time may use it.
+ * A send or a receive owns it until that completes. Its own calls copy, and keep no array.
  */
 public class Buffer {
   public static final int SECTION_OVERHEAD = 8;

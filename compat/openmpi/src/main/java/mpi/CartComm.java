@@ -8,7 +8,10 @@ import io.verbena.MpiException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator whose ranks form a grid. Any thread may call, as on {@link Comm}. */
+/**
+ * A communicator whose ranks form a grid. Any thread may call, and buffers are lent, as on {@link
+ * Comm}.
+ */
 public final class CartComm extends Intracomm {
   CartComm(Errhandler handler) {
     super(handler);

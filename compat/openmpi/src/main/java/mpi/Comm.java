@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A buffer is an array of primitives or an NIO buffer, whose data starts at index 0 whatever its
  * position and limit. One that this rank does not use may be null, and so may its datatype. A
- * collective with one buffer fewer is in place.
+ * collective with one buffer fewer is in place. A blocking call owns its buffers until it returns,
+ * and any other until its request completes. Each method means what the C call of its name means.
  *
  * <p>It is long because programs expect all these methods to be declared here.
  */

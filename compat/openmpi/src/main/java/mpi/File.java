@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file that ranks have opened together. Any thread may call, as on {@link ParallelFile}. Each
  * call that takes an NIO buffer has a twin that also takes arrays.
+ *
+ * <p>A blocking access owns its buffer until it returns, and any other until its request completes
+ * or its end is called.
  */
 public final class File {
   private final Errors errors = new Errors(MPI.ERRORS_RETURN);

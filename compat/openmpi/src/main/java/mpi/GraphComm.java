@@ -9,7 +9,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator with a graph or a distributed graph. Any thread may call, as on {@link Comm}. */
+/**
+ * A communicator with a graph or a distributed graph. Any thread may call, and buffers are lent, as
+ * on {@link Comm}.
+ */
 public final class GraphComm extends Intracomm {
   private final boolean isWeighted;
 

@@ -3,7 +3,7 @@ package mpi;
 import io.verbena.MpiException;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator of two groups. Any thread may call, as on {@link Comm}. */
+/** A communicator of two groups. Any thread may call, and buffers are lent, as on {@link Comm}. */
 public final class Intercomm extends Comm {
   private static @Nullable Intercomm parent;
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator of one group. Any thread may call, as on {@link Comm}. */
+/** A communicator of one group. Any thread may call, and buffers are lent, as on {@link Comm}. */
 public class Intracomm extends Comm {
   Intracomm(Errhandler handler) {
     super(handler);

@@ -5,7 +5,10 @@ import io.verbena.MpiException;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** A message that a matched probe has claimed. One thread at a time may use it. */
+/**
+ * A message that a matched probe has claimed. One thread at a time may use it. A blocking call owns
+ * its buffer until it returns, and any other until its request completes.
+ */
 public final class Message {
   private io.verbena.@Nullable Message claimed;
   private Errors errors = Errors.unowned();

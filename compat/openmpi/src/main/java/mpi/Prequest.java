@@ -4,7 +4,10 @@ import io.verbena.MpiException;
 import io.verbena.PersistentRequest;
 import org.jspecify.annotations.Nullable;
 
-/** A request that can be started many times. One thread at a time may use it. */
+/**
+ * A request that can be started many times. One thread at a time may use it. It owns its buffers
+ * from each start until it is found complete.
+ */
 public final class Prequest extends Request {
   private @Nullable PersistentRequest persistent;
 

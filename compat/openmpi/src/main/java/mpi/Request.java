@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An operation in flight, which becomes null when a wait or a test finds it complete. One thread at
- * a time may wait for it or test it, and any may cancel it. Arrays of requests may hold nulls.
+ * a time may wait for it or test it, and any may cancel it. Arrays of requests may hold nulls. It
+ * owns its buffers until it is found complete.
  */
 public class Request implements Freeable {
   final Errors errors;

@@ -12,7 +12,8 @@ import java.util.Map;
 
 /**
  * The function of an {@link Op}. A subclass overrides either method, to set {@code inOut[i] = in[i]
- * op inOut[i]}. It may be called on a thread of the library's, and must not communicate.
+ * op inOut[i]}. It may be called on a thread of the library's, and must not communicate. Its
+ * buffers serve only during the call.
  */
 public abstract class UserFunction {
   private static final Map<io.verbena.Datatype, ValueLayout> LAYOUTS =

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Memory on each rank that the others read and write. Any thread may call, as on {@link Window}.
  * Sizes and displacement units count elements of the base buffer. Each call that takes NIO buffers
  * has a twin that also takes arrays.
+ *
+ * <p>An access owns its buffers until a flush or the end of its epoch, and the window its base
+ * buffer until it is freed.
  */
 public final class Win implements Freeable {
   // Class files that were compiled against Open MPI hold these values.

@@ -10,6 +10,8 @@ import io.verbena.Span;
  * one of the two is BYTE. A pointer moves by as much as is asked for. The status counts what was
  * moved, which is less than that only for a read that meets the end of the file.
  *
+ * <p>A blocking access owns its buffer until it returns, and a request until it completes.
+ *
  * @param <R> a status, or a request that gives one
  */
 public abstract class FileAccess<R> {
@@ -22,6 +24,7 @@ public abstract class FileAccess<R> {
     return make(AccessKind.READ, 0, buffer);
   }
 
+  /** At this rank's pointer. */
   public final R write(Span data) {
     return make(AccessKind.WRITE, 0, data);
   }
@@ -31,6 +34,7 @@ public abstract class FileAccess<R> {
     return make(AccessKind.READ_AT, offset, buffer);
   }
 
+  /** At an offset, which counts bytes until a view is set. No pointer moves. */
   public final R writeAt(long offset, Span data) {
     return make(AccessKind.WRITE_AT, offset, data);
   }
@@ -40,6 +44,7 @@ public abstract class FileAccess<R> {
     return make(AccessKind.READ_SHARED, 0, buffer);
   }
 
+  /** At the shared pointer, as {@link #readShared}. */
   public final R writeShared(Span data) {
     return make(AccessKind.WRITE_SHARED, 0, data);
   }
@@ -49,6 +54,7 @@ public abstract class FileAccess<R> {
     return make(AccessKind.READ_ALL, 0, buffer);
   }
 
+  /** Collectively, as {@link #readAll}. */
   public final R writeAll(Span data) {
     return make(AccessKind.WRITE_ALL, 0, data);
   }
@@ -58,6 +64,7 @@ public abstract class FileAccess<R> {
     return make(AccessKind.READ_AT_ALL, offset, buffer);
   }
 
+  /** Collectively, each at its own offset. */
   public final R writeAtAll(long offset, Span data) {
     return make(AccessKind.WRITE_AT_ALL, offset, data);
   }
@@ -67,6 +74,7 @@ public abstract class FileAccess<R> {
     return make(AccessKind.READ_ORDERED, 0, buffer);
   }
 
+  /** Collectively, as {@link #readOrdered}. */
   public final R writeOrdered(Span data) {
     return make(AccessKind.WRITE_ORDERED, 0, data);
   }

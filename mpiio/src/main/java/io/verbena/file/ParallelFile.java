@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file that the ranks of a communicator have opened together, with its blocking reads and writes.
  * Any thread may call, but all ranks make its collective calls in one order. A collective call that
- * fails on one rank throws on all. An interrupt ends no call, and stays set.
+ * fails on one rank throws on all. An interrupt ends no call, and stays set. An access owns its
+ * buffer until it completes.
  *
  * {@snippet :
  * try (ParallelFile file = ParallelFile.open(world, path, FileMode.CREATE, FileMode.WRITE_ONLY)) {
@@ -160,6 +161,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     setView(view, Map.of());
   }
 
+  /** The same, and adds these hints. */
   public void setView(FileView view, Map<String, String> hints) {
     collectively("setView", () -> handle.setView(view, hints));
   }
@@ -183,6 +185,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     return call("position", handle.pointer::get);
   }
 
+  /** Moves this rank's pointer. The offset counts items of the element type. */
   public void seek(long offset, Whence whence) {
     run(
         "seek",
@@ -192,6 +195,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
         });
   }
 
+  /** The pointer that all ranks share, in items of the element type. */
   public long sharedPosition() {
     return call("sharedPosition", handle.shared::get);
   }
