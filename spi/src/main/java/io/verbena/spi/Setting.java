@@ -8,7 +8,14 @@ import java.util.Locale;
  * -Dverbena.eagerLimit} and {@code VERBENA_EAGER_LIMIT}.
  */
 public enum Setting {
-  TRANSPORT("How ranks reach each other.", "auto", "shm", "verbs", "ucx", "tcp"),
+  TRANSPORT(
+      "How ranks reach each other. For each pair, auto takes the first of these that both have."
+          + " Naming one forces it, or fails with the cause.",
+      "auto",
+      "shm",
+      "verbs",
+      "ucx",
+      "tcp"),
   BIND(
       "Whether each rank's main thread is bound to its share of the cores.",
       "auto",
@@ -43,11 +50,17 @@ public enum Setting {
   IFACE("The network interface between hosts, by name or subnet.", Kind.NAME, 0),
   SSH("The command that reaches another host, with its options.", Kind.NAME, 0),
   STALL_SECONDS(
-      "How long all ranks wait in vain before a report. 0 turns reports off.", Kind.NUMBER, 86_400),
+      "How long all ranks wait in vain before a report: 10 s by default. 0 turns reports off.",
+      Kind.NUMBER,
+      86_400),
   SURVIVE("Whether the job goes on when a rank dies.", "off", "on"),
-  NAME_FOLDER("Where jobs publish the names of their ports.", Kind.NAME, 0),
+  NAME_FOLDER(
+      "Where jobs publish the names of their ports: ~/.cache/verbena/names by default.",
+      Kind.NAME,
+      0),
   SIMULATED_HOSTS(
-      "Deals the ranks out to so many pretended hosts, which share no memory.",
+      "Deals the ranks out in blocks to so many pretended hosts, which share no memory."
+          + " It tries a cluster's mix of transports on one machine.",
       Kind.NUMBER,
       Integer.MAX_VALUE);
 
