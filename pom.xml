@@ -31,6 +31,7 @@
     <module>core</module>
     <module>mpiio</module>
     <module>pages</module>
+    <module>profile</module>
     <module>launcher</module>
     <module>compat/openmpi</module>
     <module>compat/mpj</module>
@@ -38,6 +39,7 @@
     <module>bench/openmpi</module>
     <module>bench/mpj</module>
     <module>bench/parts</module>
+    <module>profile/page</module>
     <module>examples</module>
     <module>testing</module>
     <module>dist</module>

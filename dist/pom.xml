@@ -53,6 +53,12 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>verbena-profile</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>verbena-launcher</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
@@ -88,6 +94,19 @@
       <artifactId>verbena-bench-mpj</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-profile-page</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-pages</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <!-- For the tests of the manual. -->
     <dependency>

@@ -6,7 +6,11 @@ module io.verbena.api {
   exports io.verbena;
   exports io.verbena.layer;
   exports io.verbena.provider to
-      io.verbena.core;
+      io.verbena.core,
+      io.verbena.file,
+      io.verbena.objects,
+      io.verbena.profile;
 
   uses io.verbena.provider.MpiProvider;
+  uses io.verbena.provider.Profiler;
 }

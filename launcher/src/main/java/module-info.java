@@ -15,6 +15,8 @@ module io.verbena.launcher {
   exports io.verbena.launcher.rank to
       io.verbena.testing;
 
+  uses java.util.spi.ToolProvider;
+
   provides io.verbena.spi.ProcessManager.Provider with
       io.verbena.launcher.rank.LauncherProvider,
       io.verbena.launcher.rank.PmiProvider;

@@ -6,5 +6,6 @@ module io.verbena.stalls {
 
   exports io.verbena.stalls to
       io.verbena.core,
-      io.verbena.launcher;
+      io.verbena.launcher,
+      io.verbena.profile;
 }

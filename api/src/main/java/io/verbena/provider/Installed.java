@@ -5,8 +5,8 @@ import java.util.ServiceLoader;
 
 /** Finds the implementation, once. Any thread may use it. */
 public final class Installed {
-  /** The first that {@link ServiceLoader} finds. */
-  public static final MpiProvider PROVIDER = find();
+  /** The first that {@link ServiceLoader} finds, as a profiler has it called. */
+  public static final MpiProvider PROVIDER = Profiler.CURRENT.watch(find());
 
   private Installed() {}
 

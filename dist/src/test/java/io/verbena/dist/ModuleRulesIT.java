@@ -56,6 +56,8 @@ class ModuleRulesIT {
               "core", Set.of("api", "spi", "collectives", "objects", "memreg", "stalls", "agrona")),
           entry("mpiio", Set.of("api")),
           entry("pages", Set.of("encoder")),
+          entry("profile", Set.of("api", "stalls")),
+          entry("profile/page", Set.of("pages")),
           entry("launcher", Set.of("spi", "linux", "stalls", "picocli")),
           entry("compat/openmpi", Set.of("api", "mpiio")),
           entry("compat/mpj", Set.of("api")),

@@ -11,6 +11,7 @@ import io.verbena.spi.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -33,6 +34,7 @@ final class Agent implements Site {
   private final CountDownLatch mayStart = new CountDownLatch(1);
   private final CountDownLatch mustStop = new CountDownLatch(1);
   private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile @Nullable Recordings recordings;
   private volatile boolean started;
 
   /**
@@ -77,14 +79,23 @@ final class Agent implements Site {
       List<ProcessBuilder> builders = buildersOfRanks();
       List<BitSet> shares =
           CoreShares.onThisHost(plan.ranks().size(), plan.settings().get(Setting.BIND));
-      Sweeper sweeper = new Sweeper();
+      Recordings kept =
+          plan.variables().containsKey(JobVariables.PROFILE) ? new Recordings(launcher) : null;
+      recordings = kept;
+      Sweeper sweeper = new Sweeper(kept == null ? null : kept.folder());
       launcher.hear(new ControlMessage(Kind.READY, ALL, 0));
       mayStart.await();
       started = true;
       startRanks(builders, shares, sweeper);
       control.start();
-      mustStop.await();
-      RankProcess.stopAll(ranks.values());
+      if (kept == null) {
+        mustStop.await();
+        RankProcess.stopAll(ranks.values(), Duration.ZERO);
+      } else {
+        kept.sendEarlyUntil(mustStop);
+        RankProcess.stopAll(ranks.values(), Recordings.GRACE);
+        kept.sendRest();
+      }
       sweeper.sweep();
     } catch (IOException | InterruptedException | RuntimeException e) {
       fail(LaunchException.causeOf(e));
@@ -154,6 +165,9 @@ final class Agent implements Site {
   }
 
   private void start(int rank, ProcessBuilder builder, Sweeper sweeper) throws IOException {
+    if (recordings instanceof Recordings kept) {
+      builder.environment().put(JobVariables.PROFILE, kept.makeFolderFor(rank).toString());
+    }
     boolean reads = rank == plan.inputRank();
     Process process =
         builder.redirectInput(reads && input == null ? Redirect.INHERIT : Redirect.PIPE).start();
@@ -176,6 +190,9 @@ final class Agent implements Site {
       fail(
           "rank %d runs Verbena %s, but the launcher is %s"
               .formatted(message.rank(), message.text(), ControlMessage.version()));
+    }
+    if (recordings instanceof Recordings kept) {
+      kept.notice(message);
     }
     launcher.hear(message);
     if (rank != null) {

@@ -4,6 +4,7 @@ import io.verbena.launcher.JobRequest.Tagging;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -127,6 +128,12 @@ final class ArgumentReader {
     }
     throw LaunchException.usage(
         "--api is " + Text.quote(word) + ", but must be openmpi, mpj or none");
+  }
+
+  /** The page of {@code --profile}, if that is given. */
+  @Nullable Path profile() {
+    String word = last(Flag.PROFILE.toString());
+    return word == null ? null : Profile.pageNamed(word);
   }
 
   private int inputRank(int ranks) {

@@ -50,7 +50,7 @@ final class Cluster {
   private final Placement.Starter starter;
   private final List<String> ssh;
   private final Consumer<String> notes;
-  private final Sweeper sweeper = new Sweeper();
+  private final Sweeper sweeper = new Sweeper(null);
   private final Map<Path, Parcel> parcels = new ConcurrentHashMap<>();
   private final Set<Path> warnedOf = ConcurrentHashMap.newKeySet();
 

@@ -26,6 +26,7 @@ enum Flag {
   INPUT("--stdin", "RANK|none", "Who reads standard input. Default: 0."),
   TIMEOUT("--timeout", "SECONDS", "Ends the job after that time."),
   DEBUG("--debug", "RANK", "Has that rank wait for a debugger, on its loopback address."),
+  PROFILE("--profile", "FILE.html", "Writes a page on the job's calls, waits and traffic."),
   DRY_RUN("--dry-run", "", "Prints where each rank would run."),
   ONE_PROGRAM("--one-program", "", "Makes a lone colon an argument like any other."),
   NEEDLESS("--oversubscribe --allow-run-as-root", "", "Change nothing: both are always allowed."),

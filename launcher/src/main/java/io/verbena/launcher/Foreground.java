@@ -12,22 +12,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job with this process's streams, signals and exit code. For the main thread. */
 final class Foreground {
   /** How long a signal to the launcher leaves it to clean up, should its output be stuck. */
   private static final Duration LAST_WORDS = Duration.ofMillis(1500);
 
+  /** The same if it has a profile to write. */
+  private static final Duration LAST_PAGE = Duration.ofSeconds(60);
+
   private final Job job;
+  private final @Nullable Profile profile;
   private final CountDownLatch over = new CountDownLatch(1);
   private volatile boolean signalled;
 
-  private Foreground(Job job) {
+  private Foreground(Job job, @Nullable Profile profile) {
     this.job = job;
+    this.profile = profile;
+    if (profile != null) {
+      job.setProfile(profile);
+    }
   }
 
-  /** Gives the job's exit code. */
-  static int run(JobRequest request, Installation installation)
+  /**
+   * Gives the job's exit code.
+   *
+   * @param page where its profile goes, if it is to have one
+   */
+  static int run(JobRequest request, Installation installation, @Nullable Path page)
       throws IOException, InterruptedException {
     List<RankCommand> commands = ProgramResolver.resolve(request, installation);
     if (request.programs().getFirst().form() == Program.Form.INFO) {
@@ -39,7 +52,9 @@ final class Foreground {
     WritableByteChannel out = new FileOutputStream(FileDescriptor.out).getChannel();
     WritableByteChannel error =
         isOneStream() ? out : new FileOutputStream(FileDescriptor.err).getChannel();
-    return new Foreground(new Job(request, out, error)).run(commands, installation.commonJars());
+    Profile profile = page == null ? null : new Profile(page, request, installation);
+    return new Foreground(new Job(request, out, error), profile)
+        .run(commands, installation.commonJars());
   }
 
   private int run(List<RankCommand> commands, List<Path> library)
@@ -49,6 +64,9 @@ final class Foreground {
     Verdict verdict;
     try {
       verdict = job.run(commands, library);
+      if (profile != null) {
+        verdict = profile.finish(verdict);
+      }
       if (!verdict.message().isEmpty()) {
         job.report(verdict.message());
       }
@@ -65,7 +83,8 @@ final class Foreground {
   private void onShutdown() {
     signalled = true;
     job.interrupt();
-    Quietly.run(() -> over.await(LAST_WORDS.toNanos(), TimeUnit.NANOSECONDS));
+    Duration patience = profile == null ? LAST_WORDS : LAST_PAGE;
+    Quietly.run(() -> over.await(patience.toNanos(), TimeUnit.NANOSECONDS));
   }
 
   private static boolean isOneStream() {

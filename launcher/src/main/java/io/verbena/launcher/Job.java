@@ -1,6 +1,7 @@
 package io.verbena.launcher;
 
 import static io.verbena.launcher.rank.ControlMessage.ALL;
+import static java.util.Objects.requireNonNull;
 
 import io.verbena.launcher.Referee.Verdict;
 import io.verbena.launcher.rank.ControlMessage;
@@ -50,6 +51,7 @@ final class Job implements Site.Launcher, Referee.Rulings {
   private @Nullable Survey survey;
   private @Nullable ExecutorService notes;
   private @Nullable Cluster cluster;
+  private @Nullable Profile profile;
 
   /** The channels are the same if both streams end in one place. */
   Job(JobRequest request, WritableByteChannel out, WritableByteChannel error) {
@@ -89,6 +91,12 @@ final class Job implements Site.Launcher, Referee.Rulings {
   /** Before the run: makes it a spawned job. */
   void setParentPort(String port) {
     variables.put(JobVariables.PARENT, port);
+  }
+
+  /** Before the run: makes the ranks record their calls for it. */
+  void setProfile(Profile profile) {
+    this.profile = profile;
+    variables.put(JobVariables.PROFILE, "");
   }
 
   /**
@@ -219,6 +227,7 @@ final class Job implements Site.Launcher, Referee.Rulings {
       case ABORT -> referee.abort(rank, message.number(), message.text());
       case STALL -> survey().watch().onStall();
       case DESCRIBE -> survey().hear(message);
+      case RECORDING -> requireNonNull(profile).keep(message);
       case GONE -> referee.disconnect(rank);
       case EXIT -> referee.exit(rank, message.number(), message.text());
       case FAIL -> {

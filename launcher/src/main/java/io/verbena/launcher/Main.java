@@ -2,6 +2,7 @@ package io.verbena.launcher;
 
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The {@code verbena} command. For the main thread. */
@@ -58,6 +59,7 @@ public final class Main {
               : ClassPath.format(Installation.ofThisLauncher().rankJars(reader.dialect())));
       return 0;
     }
+    Path page = reader.profile();
     JobRequest request = reader.read();
     for (String note : reader.notes()) {
       System.err.println("verbena: " + note);
@@ -66,6 +68,6 @@ public final class Main {
       System.out.println(String.join(System.lineSeparator(), DryRun.lines(request)));
       return 0;
     }
-    return Foreground.run(request, Installation.ofThisLauncher());
+    return Foreground.run(request, Installation.ofThisLauncher(), page);
   }
 }

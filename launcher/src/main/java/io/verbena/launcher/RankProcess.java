@@ -53,7 +53,8 @@ final class RankProcess {
   }
 
   /** Signals go through handles, because {@link Process#destroy} throws unread output away. */
-  static void stopAll(Collection<RankProcess> ranks) throws InterruptedException {
+  static void stopAll(Collection<RankProcess> ranks, Duration extraGrace)
+      throws InterruptedException {
     List<ProcessHandle> running = new ArrayList<>();
     for (RankProcess rank : ranks) {
       rank.stopping = true;
@@ -70,7 +71,7 @@ final class RankProcess {
     }
     Set<ProcessHandle> family = familyOf(running);
     running.forEach(ProcessHandle::destroy);
-    long deadline = System.nanoTime() + GRACE.toNanos();
+    long deadline = System.nanoTime() + GRACE.plus(extraGrace).toNanos();
     while (running.stream().anyMatch(ProcessHandle::isAlive) && deadline - System.nanoTime() > 0) {
       Thread.sleep(5);
     }

@@ -6,6 +6,8 @@ import io.verbena.launcher.rank.JobVariables;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ final class Sweeper {
           kill -KILL "${file%/environ}"
         done
       done
+      [ -z "$2" ] || rm -rf -- "$2"
       """;
 
   private static final int ID_BYTES = 16;
@@ -45,9 +48,21 @@ final class Sweeper {
   /** Windows has no shell. There, ranks that have joined still end with their launcher. */
   private final @Nullable Process shell;
 
-  Sweeper() throws IOException {
+  private final @Nullable Path folder;
+
+  /**
+   * @param folder a temporary one, to be deleted last
+   */
+  Sweeper(@Nullable Path folder) throws IOException {
+    this.folder = folder;
     ProcessBuilder builder =
-        new ProcessBuilder(SHELL, "-c", SCRIPT, "verbena-sweeper", JobVariables.ID + "=" + id)
+        new ProcessBuilder(
+                SHELL,
+                "-c",
+                SCRIPT,
+                "verbena-sweeper",
+                JobVariables.ID + "=" + id,
+                Objects.toString(folder, ""))
             .redirectOutput(Redirect.DISCARD)
             .redirectError(Redirect.DISCARD);
     // If this job runs inside another, the outer sweeper must leave this one to do its work.
@@ -77,6 +92,9 @@ final class Sweeper {
         // Somebody killed it, and the launcher has stopped the ranks itself.
       }
       shell.waitFor(1, TimeUnit.SECONDS);
+    }
+    if (folder != null) {
+      CacheFolder.delete(folder.toFile());
     }
   }
 

@@ -7,6 +7,7 @@ import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.Status;
 import io.verbena.layer.LayerSupport;
+import io.verbena.provider.Profiler;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -70,6 +71,7 @@ final class Accesses {
               ? team.ranks.job().requestOf(result)
               : team.support.requestOf(result, standIn, span);
       submit(new Task(kind, result, request, arena, onFailure), () -> move(placed, standIn, span));
+      Profiler.CURRENT.carry(span.bytes());
       return request;
     } catch (RuntimeException | OutOfMemoryError mistake) {
       if (arena != null) {

@@ -9,6 +9,7 @@ import io.verbena.MpiException;
 import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.Status;
+import io.verbena.provider.Profiler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,10 +60,13 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
   /** The same, with {@linkplain #setInfo hints}. */
   public static ParallelFile open(
       Communicator ranks, Path path, Set<FileMode> modes, Map<String, String> hints) {
+    Profiler.CURRENT.enterFile("open");
     try {
       return new ParallelFile(ranks, Handle.open(ranks, path, modes, hints));
     } catch (MpiException failure) {
       throw Failures.inCall(ranks.job().world().rank(), "open", path, failure);
+    } finally {
+      Profiler.CURRENT.leaveFile();
     }
   }
 
@@ -238,7 +242,13 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
 
   @Override
   Status make(AccessKind kind, long offset, Span span) {
-    return call(kind.call, () -> accesses.run(kind, offset, span));
+    return call(
+        kind.call,
+        () -> {
+          Status moved = accesses.run(kind, offset, span);
+          Profiler.CURRENT.carry(moved.bytes());
+          return moved;
+        });
   }
 
   void abort(MpiException failure) {
@@ -246,6 +256,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
   }
 
   private <T> T call(String name, Call<T> call) {
+    Profiler.CURRENT.enterFile(name);
     try {
       if (closed) {
         throw new MpiException(ErrorKind.CLOSED, "the file is closed");
@@ -253,6 +264,8 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
       return call.run();
     } catch (IOException | MpiException | OutOfMemoryError thrown) {
       throw failed(name, thrown);
+    } finally {
+      Profiler.CURRENT.leaveFile();
     }
   }
 
@@ -266,8 +279,12 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
   }
 
   private void collectively(String name, Failures.Step step) {
-    accesses.awaitAll();
-    run(name, step);
+    run(
+        name,
+        () -> {
+          accesses.awaitAll();
+          step.run();
+        });
   }
 
   private MpiException failed(String name, Throwable thrown) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.verbena.Codec;
 import io.verbena.MpiException;
 import io.verbena.ObjectType;
+import io.verbena.provider.Profiler;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -117,7 +118,10 @@ public final class ObjectFormat<T extends @Nullable Object> {
   public MemorySegment encode(@Nullable T value) {
     try {
       boolean isGraph = serializes && !Trees.isPlain(value);
-      return Descent.run(depth -> new Encoder(customs, isGraph, depth).encode(value), "encoding");
+      MemorySegment encoded =
+          Descent.run(depth -> new Encoder(customs, isGraph, depth).encode(value), "encoding");
+      Profiler.CURRENT.carry(encoded.byteSize());
+      return encoded;
     } catch (Refusal refusal) {
       String what = value == null ? "null" : "a " + value.getClass().getTypeName();
       throw refusal.whileTrying("encode " + what);

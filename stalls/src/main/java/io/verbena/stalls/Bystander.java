@@ -18,7 +18,7 @@ public record Bystander(long id, String name, Doing doing, CallSite site, long p
   private static final Pattern HOUSEKEEPER =
       Pattern.compile(
           "Reference Handler|Finalizer|Signal Dispatcher|Notification Thread|Attach Listener"
-              + "|Common-Cleaner|Cleaner-\\d+|DestroyJavaVM|VirtualThread-unblocker|verbena-.*");
+              + "|Common-Cleaner|Cleaner-\\d+|DestroyJavaVM|VirtualThread-unblocker|JFR .*|verbena-.*");
 
   private static final String POOLS = "java.util.concurrent.";
 

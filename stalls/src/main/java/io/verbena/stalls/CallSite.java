@@ -15,7 +15,7 @@ public record CallSite(@Nullable StackTraceElement caller, @Nullable StackTraceE
   private static final Pattern LIBRARY_CLASS =
       Pattern.compile(
           "(mpi|mpjbuf|io\\.verbena(\\.(core|core\\.pack|file|memreg|objects|spi|stalls|mpj|openmpi"
-              + "|launcher|launcher\\.rank|linux|shm|tcp|ucx|verbs|collectives|layer))?)\\.[^.]+");
+              + "|launcher|launcher\\.rank|linux|shm|tcp|ucx|verbs|collectives|layer|profile))?)\\.[^.]+");
 
   /** From a stack, innermost frame first. */
   public static CallSite of(List<StackTraceElement> frames) {
@@ -23,11 +23,23 @@ public record CallSite(@Nullable StackTraceElement caller, @Nullable StackTraceE
     for (int index = 0; index < frames.size(); index++) {
       StackTraceElement frame = frames.get(index);
       if (isInProgram(frame)) {
-        return new CallSite(frame, index == 0 ? null : frames.get(index - 1));
+        return new CallSite(frame, calleeAmong(frames.subList(0, index)));
       }
       outermost = isInLibrary(frame) ? frame : outermost;
     }
     return new CallSite(null, outermost);
+  }
+
+  /** In a profiled job, a proxy stands before what the program means to call. */
+  private static @Nullable StackTraceElement calleeAmong(List<StackTraceElement> inner) {
+    if (!inner.isEmpty() && inner.getLast().getClassName().startsWith("jdk.proxy")) {
+      for (StackTraceElement frame : inner.reversed()) {
+        if (isInLibrary(frame) && !frame.getClassName().startsWith("io.verbena.profile.")) {
+          return frame;
+        }
+      }
+    }
+    return inner.isEmpty() ? null : inner.getLast();
   }
 
   public static boolean isInProgram(StackTraceElement frame) {

@@ -60,6 +60,8 @@ public record ControlMessage(Kind kind, int rank, int number, String key, byte[]
     /** The agent is to end what still runs. It replies once all output is sent. */
     STOP,
 
+    /** A rank's flight recording. The key is the ending of its file. */
+    RECORDING,
     /** A sign of life. */
     BEAT,
     /** Bytes of a rank's standard stream of this number. None mark its end. */

@@ -34,5 +34,8 @@ public final class JobVariables {
   /** The rank's share of the CPUs, as a little-endian mask in hexadecimal; empty for no binding. */
   public static final String CPUS = JOB_VARIABLE_PREFIX + "CPUS";
 
+  /** Only in a profiled job. For a rank, it names the folder for its flight recordings. */
+  public static final String PROFILE = JOB_VARIABLE_PREFIX + "PROFILE";
+
   private JobVariables() {}
 }
