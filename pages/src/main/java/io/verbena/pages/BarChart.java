@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 
 /**
- * Horizontal bars, each a stack of parts, with its total at the end. Past {@link #MOST_LABELLED}
- * bars they get thinner and only some are labelled. For one thread at a time.
+ * Horizontal bars, each a stack of parts, with its total at the end. Past 48 bars they get thinner
+ * and only some are labelled. For one thread at a time.
  */
 public final class BarChart extends Chart {
-  public static final int MOST_LABELLED = 48;
+  private static final int MOST_LABELLED = 48;
 
   private static final double PITCH = 19;
   private static final double LABEL_ROOM = 215;

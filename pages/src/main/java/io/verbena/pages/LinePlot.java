@@ -36,7 +36,7 @@ public final class LinePlot extends Chart {
     }
   }
 
-  private record Curve(String name, List<Point> points) {}
+  private record Curve(String name, List<Point> points, boolean isJoined) {}
 
   private record Frame(Scale across, Scale up, double left) {
     double x(double value) {
@@ -63,9 +63,18 @@ public final class LinePlot extends Chart {
   }
 
   public LinePlot curve(String name, List<Point> points) {
+    return add(name, points, true);
+  }
+
+  /** Markers with no line through them. */
+  public LinePlot dots(String name, List<Point> points) {
+    return add(name, points, false);
+  }
+
+  private LinePlot add(String name, List<Point> points, boolean isJoined) {
     List<Point> shown = shown(points);
     if (!shown.isEmpty()) {
-      curves.add(new Curve(name, shown));
+      curves.add(new Curve(name, shown, isJoined));
     }
     return this;
   }
@@ -152,7 +161,10 @@ public final class LinePlot extends Chart {
     return MARKERS.get(index % MARKERS.size());
   }
 
-  private static String stroke(int index) {
+  private String stroke(int index) {
+    if (!curves.get(index).isJoined) {
+      return "unjoined";
+    }
     return index / COLOURS % 2 == 0 ? "line" : "line dotted";
   }
 }

@@ -52,9 +52,9 @@ record Scale(boolean logarithmic, double low, double high, List<Double> ticks) {
       List<Double> ticks = IntStream.rangeClosed(first, last).mapToObj(Scale::rung).toList();
       return new Scale(true, rung(first), rung(last), ticks);
     }
-    int rungs = ROUND.size();
-    return powers(
-        10, Math.ceilDiv(first, rungs), Math.floorDiv(last, rungs), rung(first), rung(last));
+    // The small values are those that people read off, so the low end gets a tick.
+    int decade = Math.floorDiv(first, ROUND.size());
+    return powers(10, decade, Math.floorDiv(last, ROUND.size()), Math.pow(10, decade), rung(last));
   }
 
   private static Scale powers(int base, int first, int last, double low, double high) {

@@ -6,6 +6,7 @@ import static io.verbena.pages.Unit.RATIO;
 import static io.verbena.pages.Unit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
+import io.verbena.bench.Statistics;
 import io.verbena.bench.results.Curve;
 import io.verbena.bench.results.LogGpSample;
 import io.verbena.bench.results.OsuColumns;
@@ -57,8 +58,9 @@ public final class Findings {
   public static Table hockney(Results results) {
     Table table =
         new Table(
-            1,
+            2,
             "Benchmark",
+            "Protocol",
             "From",
             "To",
             "Latency",
@@ -68,17 +70,20 @@ public final class Findings {
             "Worst");
     for (Curve curve : Curve.of(results.rows())) {
       String name = curve.name();
-      for (Hockney range : Ranges.of(curve)) {
-        table.row(
-            name,
-            BYTES.format((double) range.fromBytes()),
-            BYTES.format((double) range.toBytes()),
-            range.latencyMicros() > 0 ? time(range.latencyMicros()) : "-",
-            BYTES_PER_SECOND.format(range.peakBytesPerSecond()),
-            BYTES.format(range.halfPeakBytes()),
-            percent(range.error()),
-            percent(range.worstError()));
-        name = "";
+      for (Protocol protocol : Protocol.of(curve, results.settings())) {
+        for (Hockney range : protocol.ranges()) {
+          table.row(
+              name,
+              protocol.name(),
+              BYTES.format((double) range.fromBytes()),
+              BYTES.format((double) range.toBytes()),
+              range.latencyMicros() > 0 ? time(range.latencyMicros()) : "-",
+              BYTES_PER_SECOND.format(range.peakBytesPerSecond()),
+              BYTES.format(range.halfPeakBytes()),
+              percent(range, range.error()),
+              percent(range, range.worstError()));
+          name = "";
+        }
       }
     }
     return table;
@@ -95,7 +100,7 @@ public final class Findings {
                 BYTES_PER_SECOND.format(stream.peakBytesPerSecond()),
                 BYTES.format((double) stream.fromBytes()),
                 BYTES.format((double) stream.toBytes()),
-                percent(stream.error()));
+                percent(stream, stream.error()));
     boolean hasSlope = stream.microsPerByte() > 0;
     return new Table(2, "Parameter", "Measured", "Value")
         .row(
@@ -125,7 +130,7 @@ public final class Findings {
             within ? "within a host" : "between hosts",
             Integer.toString(links.size()),
             time(links.getFirst().micros()),
-            time(links.get(links.size() / 2).micros()),
+            time(Statistics.median(links.stream().mapToDouble(Link::micros))),
             time(links.getLast().micros()));
       }
     }
@@ -186,7 +191,10 @@ public final class Findings {
     return SECONDS.format(micros / 1e6);
   }
 
-  private static String percent(double share) {
-    return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+  /** A line through two points has no error to speak of. */
+  private static String percent(Hockney range, double share) {
+    return range.sizes() < Ranges.LEAST_SIZES
+        ? "-"
+        : String.format(Locale.ROOT, "%.1f%%", 100 * share);
   }
 }

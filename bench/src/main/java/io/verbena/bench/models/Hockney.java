@@ -30,12 +30,12 @@ public record Hockney(
 
   /** Takes distinct sizes in rising order. */
   static Hockney fit(List<Timing> timings) {
-    Hockney simple = withErrors(timings, solve(timings, true, false)[0], 0);
-    if (timings.size() < 2) {
-      return simple;
+    if (timings.size() == 1) {
+      return withErrors(timings, 0, 0);
     }
+    Hockney constant = withErrors(timings, solve(timings, true, false)[0], 0);
     Hockney proportional = withErrors(timings, 0, solve(timings, false, true)[0]);
-    simple = proportional.error < simple.error ? proportional : simple;
+    Hockney simple = proportional.error < constant.error ? proportional : constant;
     double[] terms = solve(timings, true, true);
     Hockney full = withErrors(timings, terms[0], terms[1]);
     double variance = full.squaredErrors() / Math.max(1, timings.size() - 2);

@@ -1,7 +1,5 @@
 package io.verbena.bench.models;
 
-import io.verbena.bench.results.Curve;
-import io.verbena.bench.results.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,11 +9,11 @@ import java.util.stream.Stream;
 
 /**
  * Divides a curve where a protocol or a cache changes its course. The borders come from the times
- * alone, so this works for any library. Any thread may call.
+ * alone, so this works for any library.
  */
-public final class Ranges {
+final class Ranges {
   /** Any two points lie on a line. */
-  private static final int LEAST_SIZES = 3;
+  static final int LEAST_SIZES = 3;
 
   private static final int MOST_RANGES = 5;
 
@@ -29,14 +27,6 @@ public final class Ranges {
   private static final int PARAMETERS = 4;
 
   private Ranges() {}
-
-  /** Empty unless the curve is a sweep of single messages or of a stream. */
-  public static List<Hockney> of(Curve curve) {
-    Metric metric = curve.key().metric();
-    return curve.isSweep() && (metric == Metric.LATENCY || metric == Metric.BANDWIDTH)
-        ? fit(curve.rows().stream().map(row -> new Timing(row.bytes(), row.micros())).toList())
-        : List.of();
-  }
 
   /** The best division for each number of ranges competes by Schwarz's criterion. */
   static List<Hockney> fit(List<Timing> measured) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.verbena.bench.models.Findings;
 import io.verbena.bench.models.Hockney;
-import io.verbena.bench.models.Ranges;
+import io.verbena.bench.models.Protocol;
 import io.verbena.bench.models.SlowParts;
 import io.verbena.bench.results.Curve;
 import io.verbena.bench.results.Metric;
@@ -38,6 +38,7 @@ final class Charts {
   private static final int MOST_OF_A_KIND = 4;
 
   private static final int MOST_RINGS = 20;
+  private static final int MOST_BARS = 24;
 
   static final List<Map.Entry<String, ToDoubleFunction<Percentiles>>> PERCENTILES =
       List.of(
@@ -90,10 +91,13 @@ final class Charts {
     Setting setting = setting(items.getFirst());
     List<Series> series = items.stream().map(Item::series).toList();
     List<String> benchmarks = series.stream().map(Series::benchmark).distinct().toList();
-    String subject = benchmarks.size() == 1 ? benchmarks.getFirst() : setting.quantity.axis.label();
+    String subject =
+        setting.quantity.axis.label()
+            + (benchmarks.size() == 1 ? " of " + benchmarks.getFirst() : "");
     return bars(
         setting.bytes == 0 ? subject : subject + " at " + size(setting.bytes),
         setting.quantity.axis.unit(),
+        List.of(subject),
         items,
         (chart, item) -> chart.bar(item.series.nameAmong(series), setting.quantity.of(item.row)));
   }
@@ -140,10 +144,13 @@ final class Charts {
   static List<Chart> models(Run run) {
     List<Chart> charts = new ArrayList<>();
     for (Series series : run.series()) {
-      List<Hockney> ranges = charts.size() < MOST_OF_A_KIND ? Ranges.of(series.curve()) : List.of();
-      if (!ranges.isEmpty()) {
+      List<Hockney> ranges =
+          Protocol.of(series.curve(), run.results().settings()).stream()
+              .flatMap(protocol -> protocol.ranges().stream())
+              .toList();
+      if (!ranges.isEmpty() && charts.size() < MOST_OF_A_KIND) {
         LinePlot plot = Quantity.TIME.plot(run.qualify("Model of " + series.curve().name()));
-        plot.curve("measured; the model is dashed", Quantity.TIME.points(series.rows()));
+        plot.dots("measured; the dashed lines are the model", Quantity.TIME.points(series.rows()));
         for (Hockney range : ranges) {
           plot.guide(
               series.rows().stream()
@@ -185,12 +192,15 @@ final class Charts {
         bars(
             "Fastest peer's time / Verbena's",
             Unit.RATIO,
+            List.of("Verbena is ahead", "behind"),
             ratios.rows(),
             (chart, row) ->
                 chart
                     .reference(1)
                     .bar(
-                        Curve.name(row.benchmark(), size(row.bytes()), row.buffer()), row.value()));
+                        Curve.name(row.benchmark(), size(row.bytes()), row.buffer()),
+                        row.value() >= 1 ? row.value() : 0,
+                        row.value() < 1 ? row.value() : 0));
     for (List<Ratio> rows :
         groups(ratios.rows(), row -> Curve.name(row.benchmark(), row.buffer()))) {
       if (rows.size() >= Curve.SWEEP) {
@@ -215,16 +225,16 @@ final class Charts {
     return charts;
   }
 
-  /** As many charts of equal length as it takes to label every bar. */
+  /** A long list is shared among charts of equal length, which stand side by side. */
   private static <T> List<Chart> bars(
-      String title, Unit unit, List<T> items, BiConsumer<BarChart, T> draw) {
-    int count = Math.max(1, Math.ceilDiv(items.size(), BarChart.MOST_LABELLED));
+      String title, Unit unit, List<String> parts, List<T> items, BiConsumer<BarChart, T> draw) {
+    int count = Math.max(1, Math.ceilDiv(items.size(), MOST_BARS));
     int length = Math.max(1, Math.ceilDiv(items.size(), count));
     List<Chart> charts = new ArrayList<>();
-    for (List<T> part : items.stream().gather(Gatherers.windowFixed(length)).toList()) {
+    for (List<T> some : items.stream().gather(Gatherers.windowFixed(length)).toList()) {
       String number = count == 1 ? "" : ", part " + (charts.size() + 1);
-      BarChart chart = new BarChart(title + number, unit, List.of(title));
-      part.forEach(item -> draw.accept(chart, item));
+      BarChart chart = new BarChart(title + number, unit, parts);
+      some.forEach(item -> draw.accept(chart, item));
       charts.add(chart);
     }
     return charts;

@@ -13,7 +13,7 @@ import java.util.List;
 enum Quantity {
   TIME(Axis.log("Time", Unit.SECONDS)),
   BANDWIDTH(Axis.linear("Bandwidth", Unit.BYTES_PER_SECOND)),
-  RATE(Axis.log("Messages a second", Unit.COUNT)),
+  RATE(Axis.log("Rate per second", Unit.COUNT)),
   OVERLAP(Axis.linear("Overlap", Unit.PERCENT));
 
   private static final Axis SIZE = Axis.log("Message size", Unit.BYTES);

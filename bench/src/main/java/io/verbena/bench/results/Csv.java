@@ -68,7 +68,6 @@ public final class Csv {
   public static String of(Results results) {
     List<Line> lines = new ArrayList<>();
     results.rows().forEach(row -> lines.add(line(row)));
-    results.logGp().forEach(sample -> lines.add(line(sample)));
     results.pairs().forEach(matrix -> addPairs(lines, matrix));
     results.ratios().forEach(ratios -> addRatios(lines, ratios));
     Set<String> columns = new LinkedHashSet<>(COLUMNS);
@@ -112,13 +111,6 @@ public final class Csv {
     }
     row.extras().forEach(line::put);
     return line;
-  }
-
-  private static Line line(LogGpSample sample) {
-    return new Line("loggp", sample.bytes(), sample.oneWayMicros())
-        .put("sendMicros", sample.sendMicros())
-        .put("receiveMicros", sample.receiveMicros())
-        .put("gapMicros", sample.gapMicros());
   }
 
   private static void addPairs(List<Line> lines, PairMatrix matrix) {

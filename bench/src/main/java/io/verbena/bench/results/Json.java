@@ -82,7 +82,7 @@ public final class Json {
       return MAPPER.readTree(text);
     } catch (JacksonException e) {
       String line = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
-      String cause = e.getOriginalMessage().replaceFirst(" \\(start marker.*", "");
+      String cause = e.getOriginalMessage().replaceFirst("( \\(start marker|: enable `).*", "");
       throw new IllegalArgumentException("the JSON is broken" + line + ": " + cause, e);
     }
   }

@@ -7,19 +7,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Prints rows as the OSU Micro-Benchmarks do: their columns first and ours after them, with all
- * else in comments. An instance is for one thread at a time.
+ * else in comments. Any thread may call.
  */
 public final class OsuColumns {
   private static final int SIZE_WIDTH = 10;
   private static final int OSU_WIDTH = 18;
   private static final int OWN_WIDTH = 10;
+  private static final String MISSING = "-";
 
-  private Curve.@Nullable Key current;
-  private List<Column> columns = List.of();
+  private OsuColumns() {}
 
   private record Column(String heading, int width, Function<Result, String> cell) {
     static Column of(
@@ -30,7 +31,7 @@ public final class OsuColumns {
           row ->
               figure.apply(row) instanceof Double value
                   ? String.format(Locale.ROOT, "%." + decimals + "f", value)
-                  : "-");
+                  : MISSING);
     }
 
     String pad(String text) {
@@ -39,15 +40,12 @@ public final class OsuColumns {
   }
 
   public static String of(Results results) {
-    OsuColumns printer = new OsuColumns();
     return Curve.of(results.rows()).stream()
-        .flatMap(curve -> curve.rows().stream())
-        .map(printer::next)
+        .map(OsuColumns::table)
         .collect(joining("", preamble(results), ""));
   }
 
-  /** The library, machine and settings. */
-  public static String preamble(Results results) {
+  private static String preamble(Results results) {
     StringBuilder text = new StringBuilder(comment("Library: " + results.library()));
     text.append(comment("Label: " + results.label()));
     if (results.date() != null) {
@@ -61,19 +59,21 @@ public final class OsuColumns {
 
   /** One line that scripts pass over, and that cannot steer a terminal. */
   public static String comment(String text) {
-    return ("# " + text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ")).stripTrailing() + "\n";
+    return ("# " + oneLine(text)).stripTrailing() + "\n";
   }
 
-  /** The row's line, after a heading if it begins a curve. */
-  public String next(Result row) {
-    String heading = "";
-    Curve.Key key = Curve.Key.of(row);
-    if (!key.equals(current)) {
-      current = key;
-      columns = columns(row);
-      heading = "\n" + comment(title(key)) + line("# Size", Column::heading);
+  private static String oneLine(String text) {
+    return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
+  }
+
+  private static String table(Curve curve) {
+    List<Column> columns = columns(curve);
+    StringBuilder text = new StringBuilder("\n").append(comment(title(curve.key())));
+    text.append(line("# Size", columns, Column::heading));
+    for (Result row : curve.rows()) {
+      text.append(line(Long.toString(row.bytes()), columns, column -> column.cell.apply(row)));
     }
-    return heading + line(Long.toString(row.bytes()), column -> column.cell.apply(row));
+    return text.toString();
   }
 
   private static String title(Curve.Key key) {
@@ -89,34 +89,34 @@ public final class OsuColumns {
     return value.isEmpty() ? "" : " [ " + name + ": " + value + " ]";
   }
 
-  private String line(String size, Function<Column, String> cell) {
+  private static String line(String size, List<Column> columns, Function<Column, String> cell) {
     String start = size + " ".repeat(Math.max(0, SIZE_WIDTH - size.length()));
     return columns.stream()
         .map(column -> column.pad(cell.apply(column)))
         .collect(joining("", start, "\n"));
   }
 
-  private static List<Column> columns(Result first) {
-    List<Column> columns = new ArrayList<>(osuColumns(first.metric()));
-    if (first.percentiles() != null) {
-      columns.add(percentile("P50(us)", Percentiles::p50));
-      columns.add(percentile("P99(us)", Percentiles::p99));
-      columns.add(percentile("P99.9(us)", Percentiles::p999));
+  /** Ours are left out where they would be empty. */
+  private static List<Column> columns(Curve curve) {
+    List<Column> own = new ArrayList<>();
+    own.add(percentile("P50(us)", Percentiles::p50));
+    own.add(percentile("P99(us)", Percentiles::p99));
+    own.add(percentile("P99.9(us)", Percentiles::p999));
+    own.add(Column.of("Spread(%)", OWN_WIDTH, 1, Result::spreadPercent));
+    own.add(Column.of("Warm-up(s)", OWN_WIDTH, 2, Result::warmUpSeconds));
+    if (curve.rows().stream().anyMatch(row -> row.warmUpSeconds() != null || !row.steady())) {
+      own.add(new Column("Steady", 8, row -> row.steady() ? "yes" : "no"));
     }
-    if (first.spreadPercent() != null) {
-      columns.add(Column.of("Spread(%)", OWN_WIDTH, 1, Result::spreadPercent));
-    }
-    if (first.warmUpSeconds() != null) {
-      columns.add(Column.of("Warm-up(s)", OWN_WIDTH, 2, Result::warmUpSeconds));
-      columns.add(new Column("Steady", 8, row -> row.steady() ? "yes" : "no"));
-    }
-    if (first.lineNanos() != null) {
-      columns.add(Column.of("Line(ns)", OWN_WIDTH, 0, Result::lineNanos));
-    }
-    first.extras().keySet().stream()
+    own.add(Column.of("Line(ns)", OWN_WIDTH, 0, Result::lineNanos));
+    curve.rows().stream()
+        .flatMap(row -> row.extras().keySet().stream())
+        .distinct()
         .filter(name -> !Result.OVERLAP_EXTRAS.contains(name))
-        .forEach(name -> columns.add(extra(name, OWN_WIDTH, 1, name)));
-    return columns;
+        .forEach(
+            name ->
+                own.add(extra(oneLine(name), OWN_WIDTH, name.endsWith("Micros") ? 3 : 1, name)));
+    own.removeIf(column -> curve.rows().stream().map(column.cell).allMatch(MISSING::equals));
+    return Stream.concat(osuColumns(curve.key().metric()).stream(), own.stream()).toList();
   }
 
   /** Times get a third decimal, since two would round the shortest by a tenth. */

@@ -13,14 +13,13 @@ final class OsuNames {
       Map.ofEntries(
           entry("latency", "latency"),
           entry("bi directional bandwidth", "bibandwidth"),
-          entry("multiple bandwidth message rate", "rate"),
+          entry("multiple bandwidth message rate", "messagerate"),
           entry("multi latency", "multilatency"),
           entry("multi threaded latency", "threadlatency"),
-          entry("put bandwidth", "putstream"),
+          entry("compare and swap latency", "compareswap"),
           entry("fetch and op latency", "fetchop"));
 
-  private static final Set<String> ONE_WAY =
-      Set.of("latency", "multilatency", "threadlatency", "put", "get");
+  private static final Set<String> ONE_WAY = Set.of("latency", "put", "get");
 
   private OsuNames() {}
 
@@ -31,7 +30,12 @@ final class OsuNames {
             .toLowerCase(Locale.ROOT)
             .replaceAll("[^a-z0-9]+", " ")
             .replaceFirst("^(one sided )?mpi (cuda |rocm |openacc )?", "")
-            .replace(" personalized exchange", "");
+            .replace(" personalized exchange", "")
+            .replace("neighborhood", "neighbour")
+            .replace("neighbor", "neighbour")
+            // OSU's plain one takes a count for each rank.
+            .replaceFirst("reduce scatter(?! block)", "reduce scatterv")
+            .replace("scatter block", "scatter");
     return RENAMED.getOrDefault(
         words,
         words.replaceFirst(" latency$", "").replaceFirst("^non blocking", "i").replace(" ", ""));

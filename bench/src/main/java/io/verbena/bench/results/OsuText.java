@@ -20,8 +20,11 @@ final class OsuText {
   private static final Pattern RANK_TAG =
       Pattern.compile("^(\\d+:|\\[[\\d,]+](<stdout>:)?)(?=\\s|#|$|(?<=>:))");
 
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*[mK]");
   private static final Pattern TITLE = Pattern.compile("(?i)(OSU|Verbena)\\s+(.+?)\\s+Test\\b(.*)");
   private static final Pattern VERSION = Pattern.compile("\\bv(\\d[\\w.-]*)");
+
+  /** A number, but not the date or the time that begins a line of a log. */
   private static final Pattern ROW = Pattern.compile("[-+.]?\\d(?!\\d{3}-\\d\\d-|\\d?:\\d\\d).*");
 
   private final List<Result> rows = new ArrayList<>();
@@ -61,7 +64,7 @@ final class OsuText {
     for (String line : (Iterable<String>) text.lines()::iterator) {
       number++;
       try {
-        reader.read(RANK_TAG.matcher(line.replaceAll("\\h", " ").strip()).replaceFirst("").strip());
+        reader.read(plain(line));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException("line " + number + ": " + e.getMessage(), e);
       }
@@ -74,6 +77,11 @@ final class OsuText {
     String library = String.join(", ", reader.libraries);
     return new Results(
         label, null, library, Map.of(), Map.of(), reader.rows, List.of(), List.of(), List.of());
+  }
+
+  private static String plain(String line) {
+    String uncoloured = COLOUR.matcher(line).replaceAll("");
+    return RANK_TAG.matcher(uncoloured.replaceAll("\\h", " ").strip()).replaceFirst("").strip();
   }
 
   private void read(String line) {

@@ -57,14 +57,6 @@ public record Result(
     extras.forEach((name, value) -> Require.finite(value, name));
   }
 
-  /** A row of which only the time is known. */
-  public static Result of(
-      String benchmark, Metric metric, long bytes, String buffer, int ranks, double micros) {
-    return new Result(
-        benchmark, "", metric, bytes, buffer, ranks, micros, List.of(), null, null, true, null,
-        Map.of());
-  }
-
   /** In millions of bytes, as OSU counts. */
   public double megabytesPerSecond() {
     return (double) bytes / micros;

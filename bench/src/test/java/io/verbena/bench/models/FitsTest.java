@@ -3,11 +3,12 @@ package io.verbena.bench.models;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.verbena.bench.results.Curve;
 import io.verbena.bench.results.LogGpSample;
-import io.verbena.bench.results.Metric;
 import io.verbena.bench.results.Result;
 import io.verbena.bench.results.Samples;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
@@ -65,8 +66,9 @@ class FitsTest {
     List<Hockney> ranges = Ranges.fit(timings);
     assertThat(ranges.getFirst().latencyMicros()).isCloseTo(1, withinPercentage(1));
     assertThat(ranges.getLast().peakBytesPerSecond()).isCloseTo(1e10, withinPercentage(1));
-    assertThat(Ranges.fit(List.of(new Timing(0, 3), new Timing(0, 4))).getFirst().latencyMicros())
-        .isCloseTo(3, withinPercentage(1));
+    assertThat(Ranges.fit(List.of(new Timing(0, 3), new Timing(0, 4))))
+        .map(Hockney::sizes)
+        .containsExactly(1);
   }
 
   @Test
@@ -96,7 +98,7 @@ class FitsTest {
   void theTerminalGetsTheRangesOfSweepsOnly() {
     List<Result> rows =
         sweep(FitsTest::twoProtocols, 22, 0, 0).stream()
-            .map(at -> Result.of("latency", Metric.LATENCY, at.bytes(), "arena", 2, at.micros()))
+            .map(at -> Samples.row("latency", "arena", at.bytes(), at.micros()))
             .toList();
     assertThat(Findings.text(Samples.of("", rows, List.of())))
         .isEqualTo(
@@ -108,6 +110,31 @@ class FitsTest {
             #                 32 KiB   4 MiB    20 us         10 GB/s         195 KiB   0.0%   0.0%
             """);
     assertThat(Findings.text(Samples.of("", rows.subList(0, 3), List.of()))).isEmpty();
+  }
+
+  @Test
+  void theRecordedEagerLimitPartsEvenASmoothCurve() {
+    Map<String, String> limits = Map.of("eager limit", "1024", "eager limit from an arena", "64");
+    assertThat(protocols("latency", "array", limits))
+        .containsExactly("eager to 1024", "rendezvous to 2048");
+    assertThat(protocols("bandwidth", "arena", limits))
+        .containsExactly("eager to 64", "rendezvous to 2048");
+    assertThat(protocols("latency", "array", Map.of("eager limit", "4096")))
+        .containsExactly("eager to 2048");
+    assertThat(protocols("put", "array", limits)).containsExactly(" to 2048");
+    assertThat(protocols("latency", "array", Map.of("eager limit", "64, 1024")))
+        .containsExactly(" to 2048");
+  }
+
+  private static List<String> protocols(
+      String benchmark, String buffer, Map<String, String> settings) {
+    List<Result> rows =
+        sweep(FitsTest::twoProtocols, 11, 0, 0).stream()
+            .map(at -> Samples.row(benchmark, buffer, at.bytes(), at.micros()))
+            .toList();
+    return Protocol.of(Curve.of(rows).getFirst(), settings).stream()
+        .map(protocol -> protocol.name() + " to " + protocol.ranges().getLast().toBytes())
+        .toList();
   }
 
   private static List<Timing> sweep(

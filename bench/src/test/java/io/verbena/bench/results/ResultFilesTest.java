@@ -110,7 +110,7 @@ class ResultFilesTest {
             tuple("latency", "", LATENCY, 8L, 1.25),
             tuple("latency", "", LATENCY, 1048576L, 95.5),
             tuple("bibandwidth", "", BANDWIDTH, 1000L, 0.5),
-            tuple("rate", "", MESSAGE_RATE, 1L, 0.25),
+            tuple("messagerate", "", MESSAGE_RATE, 1L, 0.25),
             tuple("bandwidth", "", BANDWIDTH, 4000L, 0.5),
             tuple("bandwidth", "", BANDWIDTH, 8000L, 0.8),
             tuple("latency", "table 2", LATENCY, 8L, 1.5),
@@ -123,7 +123,7 @@ class ResultFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {" 0: ", "[1,0]<stdout>:", "[0] ", "\t"})
+  @ValueSource(strings = {" 0: ", "[1,0]<stdout>:", "[0] ", "\t", "\033[1;32m"})
   void whatALauncherPutsBeforeEachLineIsDropped(String tag) throws IOException {
     String tagged = Files.readString(Samples.osu()).replaceAll("(?m)^", tag);
     assertThat(ResultFiles.read(Files.writeString(folder.resolve("osu.txt"), tagged)))

@@ -25,6 +25,23 @@ public final class Samples {
         label, null, "Verbena", Map.of(), Map.of(), rows, pairs, List.of(), List.of());
   }
 
+  public static Result row(String benchmark, String buffer, long bytes, double micros) {
+    return new Result(
+        benchmark,
+        "",
+        Metric.LATENCY,
+        bytes,
+        buffer,
+        2,
+        micros,
+        List.of(),
+        null,
+        null,
+        true,
+        null,
+        Map.of());
+  }
+
   /** With this text wherever a user's or a machine's may stand. */
   public static Results everywhere(String text) throws IOException {
     String literal = text.replace("\\", "\\\\").replace("\"", "\\\"");

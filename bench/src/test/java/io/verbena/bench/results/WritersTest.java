@@ -57,7 +57,7 @@ class WritersTest {
   void csvHasALineForEachFigureWithTheMachine() throws IOException {
     List<Map<String, String>> lines = csv(ResultFiles.read(Samples.versionOne()));
     assertThat(lines)
-        .hasSize(6 + 1 + 3 + 2)
+        .hasSize(6 + 3 + 2)
         .allSatisfy(
             line ->
                 assertThat(line)
@@ -68,17 +68,16 @@ class WritersTest {
     assertThat(lines.get(2))
         .containsEntry("megabytesPerSecond", "8192.0")
         .containsEntry("p50Micros", "");
-    assertThat(lines.get(6)).containsEntry("gapMicros", "2.5");
-    assertThat(lines.get(8))
+    assertThat(lines.get(7))
         .containsAllEntriesOf(Map.of("host", "a", "otherHost", "b", "micros", "6.0"));
-    assertThat(lines.get(10)).containsAllEntriesOf(Map.of("library", "One", "ratio", "3.0"));
+    assertThat(lines.get(9)).containsAllEntriesOf(Map.of("library", "One", "ratio", "3.0"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1", "a;=1", "a\n=1", "\"=1"})
   void noCellOfCsvIsAFormula(String formula) throws IOException {
     List<Map<String, String>> lines = csv(Samples.everywhere(formula));
-    assertThat(lines.get(7).get("host").replace("'", "")).isEqualTo(formula);
+    assertThat(lines.get(6).get("host").replace("'", "")).isEqualTo(formula);
     assertThat(lines)
         .flatMap(
             line -> List.of(String.join("\n", line.keySet()), String.join("\n", line.values())))
@@ -90,7 +89,7 @@ class WritersTest {
   @Test
   void otherTextSurvivesCsvUnchanged() throws IOException {
     String text = "node-1, \"é\"\r\nb";
-    assertThat(csv(Samples.everywhere(text)).get(7))
+    assertThat(csv(Samples.everywhere(text)).get(6))
         .containsEntry("host", text)
         .containsEntry("label", text);
   }
