@@ -9,4 +9,9 @@
   </parent>
   <artifactId>verbena-api</artifactId>
   <description>What programs import</description>
+
+  <properties>
+    <!-- Error Prone does not know Javadoc's @hidden. -->
+    <errorprone.options>-Xep:InvalidBlockTag:OFF</errorprone.options>
+  </properties>
 </project>
