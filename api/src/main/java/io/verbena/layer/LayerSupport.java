@@ -51,4 +51,7 @@ public interface LayerSupport {
    * Puts all of a span of BYTE or PACKED in place of the buffer's packed bytes from that one on.
    */
   void unpackPart(Span packed, Span buffer, long first);
+
+  /** Of a rank of the world. It opens the link if there is none yet. */
+  Connection connectionTo(int rank);
 }

@@ -4,13 +4,13 @@ import io.verbena.Op;
 import io.verbena.Span;
 
 /** A sum of doubles into the window, and the flush that completes it. */
-final class Accumulate extends OneSided {
+class Accumulate extends OneSided {
   /** The origin's pattern is the smallest, so that the sums of the longest batch are exact. */
   private static final int ADDED_SEED = 1;
 
   private final Buffer buffer;
-  private final Span message;
-  private long steps;
+  final Span message;
+  long steps;
 
   Accumulate(Workbench bench) {
     super(bench, bench.window(1));
@@ -35,9 +35,16 @@ final class Accumulate extends OneSided {
 
   @Override
   void check(int seed) {
-    for (int index = 0; !leads && index < message.count(); index++) {
-      double sum = Buffer.word(seed, index) + (double) steps * Buffer.word(ADDED_SEED, index);
-      buffer.checkWord((long) index * Double.BYTES, sum);
+    if (!leads) {
+      checkSums(buffer, seed, steps);
+    }
+  }
+
+  /** Checks that these are the window's words after so many additions. */
+  final void checkSums(Buffer sums, int seed, long additions) {
+    for (int index = 0; index < message.count(); index++) {
+      double sum = Buffer.word(seed, index) + (double) additions * Buffer.word(ADDED_SEED, index);
+      sums.checkWord((long) index * Double.BYTES, sum);
     }
   }
 }

@@ -4,65 +4,53 @@ import io.verbena.Communicator;
 import io.verbena.Job;
 import io.verbena.Mpi;
 import java.io.IOException;
-import java.io.PrintStream;
+import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.Consumer;
 
-/** The MPI program behind {@code verbena bench}. Each rank's main thread runs it. */
+/**
+ * The MPI program that the driver starts. Its arguments are "--", a {@link Timing} and the {@link
+ * Row}s. Each rank's main thread runs it.
+ */
 public final class Bench {
-  private static final int USAGE_ERROR = 2;
+  /** What comes before it is the launcher's: MPJ Express puts three words there. */
+  public static final String START = "--";
 
   private Bench() {}
 
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws IOException {
+    Consumer<Dispatch> driver = dispatch -> System.out.println(dispatch.toLine());
     Calls.Dialect<?, ?> dialect = ServiceLoader.load(Calls.Dialect.class).findFirst().orElse(null);
-    int exitCode;
     if (dialect == null) {
       Job job = Mpi.init();
-      exitCode = run(job.world(), new OwnCalls(job.world()), args, System.out, System.err);
+      run(job.world(), new OwnCalls(job.world()), List.of(args), driver);
       job.finish();
     } else {
-      exitCode = run(dialect.start(), dialect, args, System.out, System.err);
+      run(dialect.start(), dialect, List.of(args), driver);
       dialect.finish();
     }
-    System.exit(exitCode);
   }
 
-  /** Gives this rank's exit code. Only rank 0 reads the arguments and prints. */
-  static int run(
-      Communicator world, Calls<?, ?> calls, String[] args, PrintStream out, PrintStream err)
-      throws IOException, InterruptedException {
-    Plan plan = Plan.NOTHING;
-    int exitCode = 0;
-    if (world.rank() == 0) {
-      try {
-        plan = BenchCommand.parse(args, world.size(), out).offeredBy(calls);
-      } catch (IllegalArgumentException e) {
-        err.println("verbena bench: " + e.getMessage());
-        exitCode = USAGE_ERROR;
-      }
-    }
-    plan = plan.broadcast(world);
-    // First, while the ranks are still as start-up left them.
-    if (plan.memory()) {
-      IdleRanks.measure(world, out);
-    }
-    if (!plan.rows().isEmpty()) {
-      time(world, calls, plan, out);
-    }
-    return exitCode;
-  }
-
-  private static void time(Communicator world, Calls<?, ?> calls, Plan plan, PrintStream out)
+  static void run(
+      Communicator world, Calls<?, ?> calls, List<String> arguments, Consumer<Dispatch> driver)
       throws IOException {
-    Stopwatch stopwatch = new Stopwatch(world, plan.batchSeconds());
+    int start = arguments.indexOf(START) + 1;
+    Stopwatch stopwatch = new Stopwatch(world, Timing.fromWord(arguments.get(start)));
+    List<Row> rows = arguments.stream().skip(start + 1).map(Row::fromWord).toList();
+    List<String> hosts = world.objects(String.class).allGather(world.job().hostName());
     if (world.rank() == 0) {
-      out.println(Measurement.heading());
+      driver.accept(Surroundings.describe(world.job(), hosts));
     }
-    for (Row row : plan.rows()) {
-      Measurement measurement = stopwatch.measure(row, calls);
+    for (int index = 0; index < rows.size(); index++) {
+      Row row = rows.get(index);
+      Workbench bench = new Workbench(world, calls, row);
+      Measurement measurement = row.benchmark().measure(bench, stopwatch);
+      // No figure counts until every rank has found its data right.
+      world.barrier();
       if (world.rank() == 0) {
-        out.println(measurement.line());
+        driver.accept(new Dispatch.Measured(index, measurement));
       }
+      bench.release();
     }
   }
 }

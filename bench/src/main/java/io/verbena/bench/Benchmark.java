@@ -1,179 +1,210 @@
 package io.verbena.bench;
 
-import static io.verbena.bench.BufferKind.ARENA;
-import static io.verbena.bench.BufferKind.ARRAY;
-import static io.verbena.bench.BufferKind.NATIVE;
-
+import io.verbena.bench.results.Metric;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
-/** The timed benchmarks and their standard rows. Immutable. */
-public enum Benchmark {
-  LATENCY,
-  FRESH,
-  ECHO,
-  STREAM,
-  STRIDED,
-  MATCHING,
-  BARRIER,
-  BROADCAST,
-  GATHER,
-  GATHERV,
-  SCATTER,
-  SCATTERV,
-  ALLGATHER,
-  ALLGATHERV,
-  ALLTOALL,
-  ALLTOALLV,
-  REDUCE,
-  ALLREDUCE,
-  REDUCESCATTER,
-  SCAN,
-  EXSCAN,
-  PUT,
-  GET,
-  FETCHADD,
-  FETCHOP,
-  ACCUMULATE,
-  PUTSTREAM,
-  LOCKPUT,
-  WRITEALL,
-  READALL,
-  SUBARRAY,
-  FILEWRITE,
-  CHANNELWRITE,
-  FILEREAD,
-  CHANNELREAD;
-
-  private static final long KIB = 1 << 10;
-  private static final long MIB = 1 << 20;
+/**
+ * An entry of the {@link Catalogue}: what it needs, what can be chosen, and how it is measured.
+ * Only the catalogue changes one, while it declares it. After that any thread may call.
+ */
+public final class Benchmark {
   private static final long LARGEST_BUFFER = 1 << 30;
 
-  /** The rows for these sizes and kinds. An empty list stands for the standard ones. */
-  public List<Row> rows(List<Long> sizes, List<BufferKind> kinds) {
-    boolean fixed = this == MATCHING || this == FETCHOP || !hasBuffer();
-    List<Row> rows = new ArrayList<>();
-    for (long size : sizes.isEmpty() || fixed ? standardSizes() : sizes) {
-      for (BufferKind kind : kinds.isEmpty() || !hasBuffer() ? standardKinds(size) : kinds) {
-        rows.add(new Row(this, messageBytes(size), kind));
-      }
-    }
-    return rows;
+  /** How the ranks of a running job measure a row. It is collective, and rank 0's result counts. */
+  interface Method {
+    Measurement measure(Workbench bench, Stopwatch stopwatch);
+  }
+
+  private final String name;
+  private final Family family;
+  private final Metric metric;
+  private final List<String> aliases = new ArrayList<>();
+  private final Set<Parameter> parameters = EnumSet.noneOf(Parameter.class);
+  private final Set<Api> apis = EnumSet.of(Api.VERBENA);
+  private final Map<Api, String> programs = new EnumMap<>(Api.class);
+  private RankCount rankCount = RankCount.ANY;
+  private List<Long> sizes = List.of(0L);
+  private long grain = 1;
+  private IntUnaryOperator blocks = _ -> 1;
+  private @Nullable Method method;
+  private boolean ownJob;
+  private boolean wholeJob;
+
+  Benchmark(String name, Family family, Metric metric) {
+    this.name = name;
+    this.family = family;
+    this.metric = metric;
+  }
+
+  /** What other suites call it, in lower case and without underscores. */
+  Benchmark alias(String... names) {
+    aliases.addAll(List.of(names));
+    return this;
+  }
+
+  Benchmark needs(RankCount count) {
+    rankCount = count;
+    return this;
+  }
+
+  Benchmark takes(Parameter... further) {
+    parameters.addAll(List.of(further));
+    return this;
+  }
+
+  /** It moves messages of any size, from any buffer at any offset. */
+  Benchmark moves() {
+    return takes(Parameter.SIZE, Parameter.BUFFER, Parameter.OFFSET);
+  }
+
+  /** The sizes that it runs unless others are chosen. */
+  Benchmark sizes(long... usual) {
+    sizes = LongStream.of(usual).boxed().toList();
+    return this;
+  }
+
+  /** The same, doubling from one size to the other. */
+  Benchmark sweep(long from, long to) {
+    return sizes(LongStream.iterate(from, size -> size <= to, size -> 2 * size).toArray());
+  }
+
+  /** Its sizes are multiples of this. */
+  Benchmark grain(long bytes) {
+    grain = bytes;
+    return this;
+  }
+
+  /** How many times the size its largest buffer is, by the number of ranks. */
+  Benchmark blocks(IntUnaryOperator count) {
+    blocks = count;
+    return this;
+  }
+
+  Benchmark alsoThrough(Api... dialects) {
+    apis.addAll(List.of(dialects));
+    return this;
+  }
+
+  /** The stopwatch times the steps of this exercise. */
+  Benchmark steps(Function<Workbench, Exercise> factory) {
+    return method((bench, stopwatch) -> stopwatch.measure(factory.apply(bench)));
+  }
+
+  Benchmark method(Method how) {
+    method = how;
+    return this;
+  }
+
+  /** It would disturb the rows after it, or they it. */
+  Benchmark inOwnJob() {
+    ownJob = true;
+    return this;
+  }
+
+  /** That main class takes the place of {@link Bench}. */
+  Benchmark program(Api api, String mainClass) {
+    programs.put(api, mainClass);
+    return alsoThrough(api).inOwnJob();
+  }
+
+  /** The job is timed from start to finish. Its last argument is the row's size. */
+  Benchmark wholeJob(Api api, String mainClass) {
+    wholeJob = true;
+    return program(api, mainClass);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  boolean isCalled(String word) {
+    return name.equals(word) || aliases.contains(word);
   }
 
   public Family family() {
-    if (EnumSet.range(BARRIER, EXSCAN).contains(this)) {
-      return Family.COLLECTIVES;
-    }
-    if (EnumSet.range(WRITEALL, CHANNELREAD).contains(this)) {
-      return Family.FILES;
-    }
-    return isOneSided() ? Family.ONE_SIDED : Family.MESSAGES;
+    return family;
   }
 
-  boolean isInEveryDialect() {
-    return EnumSet.range(LATENCY, ALLREDUCE).contains(this);
+  public Metric metric() {
+    return metric;
   }
 
-  public boolean isOneSided() {
-    return EnumSet.range(PUT, LOCKPUT).contains(this);
+  public List<Long> usualSizes() {
+    return sizes;
   }
 
-  /** If not, it has one row, which is listed under {@link BufferKind#ARENA}. */
+  public boolean has(Parameter parameter) {
+    return parameters.contains(parameter);
+  }
+
   public boolean hasBuffer() {
-    return this != BARRIER && this != FETCHADD;
+    return has(Parameter.BUFFER);
   }
 
-  /** Whether a collective's data has a block for each rank. */
-  boolean givesToEach() {
-    return EnumSet.of(SCATTER, SCATTERV, ALLTOALL, ALLTOALLV, REDUCESCATTER).contains(this);
+  public boolean needsOwnJob() {
+    return ownJob;
   }
 
-  /** Whether its result has. */
-  boolean getsFromEach() {
-    return EnumSet.of(GATHER, GATHERV, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV).contains(this);
+  public boolean isWholeJob() {
+    return wholeJob;
   }
 
-  Exercise open(Workbench bench) {
-    return switch (this) {
-      case LATENCY -> new Latency(bench);
-      case FRESH -> new Fresh(bench);
-      case ECHO -> new Echo(bench);
-      case STREAM -> new Stream(bench);
-      case STRIDED -> new Strided(bench);
-      case MATCHING -> new Matching(bench);
-      case PUT -> new Put(bench);
-      case GET -> new Get(bench);
-      case FETCHADD -> new FetchAdd(bench);
-      case FETCHOP -> new FetchOp(bench);
-      case ACCUMULATE -> new Accumulate(bench);
-      case PUTSTREAM -> new PutStream(bench);
-      case LOCKPUT -> new LockPut(bench);
-      default -> family() == Family.FILES ? new FileExercise(bench) : new Collective(bench);
-    };
+  public String mainClass(Api api) {
+    return programs.getOrDefault(api, Bench.class.getName());
   }
 
-  private List<Long> standardSizes() {
-    return switch (this) {
-      case LATENCY -> List.of(8L, KIB);
-      case FRESH -> List.of(16 * KIB, 256 * KIB, 4 * MIB);
-      case ECHO -> List.of(256 * KIB, 4 * MIB);
-      case STREAM -> List.of(8L, 64 * KIB);
-      case STRIDED -> List.of(256 * KIB);
-      case MATCHING, FETCHADD, FETCHOP, PUTSTREAM, LOCKPUT -> List.of(8L);
-      case BARRIER -> List.of(0L);
-      case BROADCAST -> List.of(8L, MIB);
-      case GATHER, GATHERV, SCATTER, SCATTERV, ALLGATHER, ALLGATHERV -> List.of(8L, 64 * KIB);
-      case ALLTOALL, ALLTOALLV -> List.of(KIB, 64 * KIB);
-      case REDUCE, REDUCESCATTER, SCAN, EXSCAN -> List.of(8L, 64 * KIB);
-      case ALLREDUCE -> List.of(8L, 64 * KIB, MIB, 4 * MIB);
-      case PUT, GET -> List.of(8L, KIB, 64 * KIB, MIB);
-      case ACCUMULATE -> List.of(8L, MIB);
-      case WRITEALL, READALL, SUBARRAY -> List.of(4 * MIB);
-      case FILEWRITE, CHANNELWRITE, FILEREAD, CHANNELREAD -> List.of(64 * KIB, 4 * MIB);
-    };
-  }
-
-  private List<BufferKind> standardKinds(long size) {
-    if (!hasBuffer()) {
-      return List.of(ARENA);
+  /** Why such a job cannot run it, if so. */
+  public Optional<String> obstacle(int ranks, Api api) {
+    if (!rankCount.allows(ranks)) {
+      return Optional.of(name + " needs " + rankCount + ", but the job has " + ranks);
     }
-    return this == ECHO && size == 256 * KIB
-        ? List.of(ARENA, NATIVE, ARRAY)
-        : List.of(ARENA, ARRAY);
+    return apis.contains(api)
+        ? Optional.empty()
+        : Optional.of(name + " is not measured through " + api);
   }
 
-  /** Throws {@link IllegalArgumentException} unless a job of so many ranks can run that size. */
-  void check(long size, int ranks) {
-    if (family() != Family.COLLECTIVES && family() != Family.FILES && ranks != 2) {
-      throw new IllegalArgumentException(this + " needs exactly 2 ranks, but the job has " + ranks);
+  /** The nearest row that it has: sizes are rounded, and what it cannot choose is dropped. */
+  public Row row(long size, BufferKind kind, Variant wish) {
+    long bytes = has(Parameter.SIZE) ? size : sizes.getFirst();
+    bytes = grain == 1 ? bytes : Math.max(1, bytes / grain) * grain;
+    int offset = has(Parameter.OFFSET) ? wish.offset() : 0;
+    if (kind == BufferKind.ARRAY && bytes % Double.BYTES == 0) {
+      offset = Math.ceilDiv(offset, Double.BYTES) * Double.BYTES;
     }
-    long largest =
-        switch (this) {
-          case STREAM, PUTSTREAM -> LARGEST_BUFFER / Stream.WINDOW;
-          case STRIDED -> LARGEST_BUFFER / Strided.STRIDE;
-          default -> LARGEST_BUFFER / (givesToEach() || getsFromEach() ? ranks : 1);
-        };
-    if (size > largest) {
-      throw new IllegalArgumentException(this + " takes sizes up to " + largest + ", not " + size);
-    }
+    Variant variant =
+        new Variant(
+            wish.api(),
+            has(Parameter.WINDOW) ? wish.window() : 0,
+            has(Parameter.THREADS) ? wish.threads() : 0,
+            has(Parameter.DEPTH) ? wish.depth() : 0,
+            offset,
+            has(Parameter.DATA) && wish.fresh());
+    return new Row(this, bytes, hasBuffer() ? kind : BufferKind.ARENA, variant);
   }
 
-  private long messageBytes(long size) {
-    long grain =
-        switch (this) {
-          case WRITEALL, READALL -> FileExercise.BLOCK;
-          case SUBARRAY -> FileExercise.PLANE;
-          case STRIDED, ACCUMULATE, REDUCE, ALLREDUCE, REDUCESCATTER, SCAN, EXSCAN -> Double.BYTES;
-          default -> family() == Family.FILES ? Double.BYTES : 1;
-        };
-    return grain == 1 ? size : Math.max(1, size / grain) * grain;
+  /** The size at which a buffer of that row would reach 1 GiB. */
+  public long largestSize(Variant variant, int ranks) {
+    int slots = Math.max(1, variant.window() + variant.threads() + variant.depth());
+    return LARGEST_BUFFER / slots / blocks.applyAsInt(ranks);
+  }
+
+  Measurement measure(Workbench bench, Stopwatch stopwatch) {
+    return Objects.requireNonNull(method).measure(bench, stopwatch);
   }
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return name;
   }
 }

@@ -9,6 +9,7 @@ import io.verbena.Span;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
@@ -59,6 +60,12 @@ abstract sealed class Buffer {
   /** Reads the first word of every cache line. */
   abstract boolean hasStamp(long stamp);
 
+  final void checkStamp(long round) {
+    if (!hasStamp(round)) {
+      throw row.wrongData("in round " + round);
+    }
+  }
+
   final void fill(int seed) {
     fill(seed, 0, memory.byteSize());
   }
@@ -91,6 +98,19 @@ abstract sealed class Buffer {
     }
   }
 
+  /** Checks that each slot holds the start of a seed's pattern. */
+  final void checkSlots(int seed) {
+    for (long start = 0; start < memory.byteSize(); start += row.bytes()) {
+      check(seed, start, row.bytes());
+    }
+  }
+
+  final void fillSlots(int seed) {
+    for (long start = 0; start < memory.byteSize(); start += row.bytes()) {
+      fill(seed, start, row.bytes());
+    }
+  }
+
   final void checkWord(long offset, double expected) {
     if (memory.get(JAVA_LONG_UNALIGNED, offset) != Double.doubleToRawLongBits(expected)) {
       throw row.wrongData("at byte " + offset);
@@ -102,7 +122,12 @@ abstract sealed class Buffer {
     return (int) ((memory.byteSize() + LINE - Long.BYTES) / LINE);
   }
 
-  static final class OffHeap extends Buffer {
+  private static Span spanOf(ByteBuffer buffer, long byteOffset, Datatype type, long count) {
+    ByteBuffer rest = buffer.duplicate().position((int) byteOffset).order(ByteOrder.nativeOrder());
+    return Span.of(rest, type, count);
+  }
+
+  static sealed class OffHeap extends Buffer {
     OffHeap(Row row, MemorySegment memory) {
       super(row, memory);
     }
@@ -131,23 +156,40 @@ abstract sealed class Buffer {
     }
   }
 
-  static final class Doubles extends Buffer {
-    private final double[] array;
+  static final class Direct extends OffHeap {
+    private final ByteBuffer buffer;
 
-    Doubles(Row row, double[] array) {
-      super(row, MemorySegment.ofArray(array));
-      this.array = array;
+    Direct(Row row, ByteBuffer buffer) {
+      super(row, MemorySegment.ofBuffer(buffer));
+      this.buffer = buffer;
     }
 
     @Override
     Span span(long byteOffset, Datatype type, long count) {
-      return Span.of(array, (int) (byteOffset / Double.BYTES), type, count);
+      return spanOf(buffer, byteOffset, type, count);
+    }
+  }
+
+  /** It starts after the row's offset, as {@link Bytes} does. */
+  static final class Doubles extends Buffer {
+    private final double[] array;
+    private final int first;
+
+    Doubles(Row row, double[] array) {
+      super(row, MemorySegment.ofArray(array).asSlice(row.variant().offset()));
+      this.array = array;
+      first = row.variant().offset() / Double.BYTES;
+    }
+
+    @Override
+    Span span(long byteOffset, Datatype type, long count) {
+      return Span.of(array, first + (int) (byteOffset / Double.BYTES), type, count);
     }
 
     @Override
     void stamp(long stamp) {
       double value = Double.longBitsToDouble(stamp);
-      for (int index = 0; index < array.length; index += LINE / Double.BYTES) {
+      for (int index = first; index < array.length; index += LINE / Double.BYTES) {
         array[index] = value;
       }
     }
@@ -155,33 +197,35 @@ abstract sealed class Buffer {
     @Override
     boolean hasStamp(long stamp) {
       long difference = 0;
-      for (int index = 0; index < array.length; index += LINE / Double.BYTES) {
+      for (int index = first; index < array.length; index += LINE / Double.BYTES) {
         difference |= Double.doubleToRawLongBits(array[index]) ^ stamp;
       }
       return difference == 0;
     }
   }
 
-  static final class Bytes extends Buffer {
+  static sealed class Bytes extends Buffer {
     private static final VarHandle WORD =
         MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private final byte[] array;
+    private final int first;
 
     Bytes(Row row, byte[] array) {
-      super(row, MemorySegment.ofArray(array));
+      super(row, MemorySegment.ofArray(array).asSlice(row.variant().offset()));
       this.array = array;
+      first = row.variant().offset();
     }
 
     @Override
     Span span(long byteOffset, Datatype type, long count) {
-      return Span.of(array, (int) byteOffset, type, count);
+      return Span.of(array, first + (int) byteOffset, type, count);
     }
 
     @Override
     void stamp(long stamp) {
       for (int line = 0, lines = lines(); line < lines; line++) {
-        WORD.set(array, line * LINE, stamp);
+        WORD.set(array, first + line * LINE, stamp);
       }
     }
 
@@ -189,9 +233,23 @@ abstract sealed class Buffer {
     boolean hasStamp(long stamp) {
       long difference = 0;
       for (int line = 0, lines = lines(); line < lines; line++) {
-        difference |= (long) WORD.get(array, line * LINE) ^ stamp;
+        difference |= (long) WORD.get(array, first + line * LINE) ^ stamp;
       }
       return difference == 0;
+    }
+  }
+
+  static final class Heap extends Bytes {
+    private final ByteBuffer buffer;
+
+    Heap(Row row, ByteBuffer buffer) {
+      super(row, buffer.array());
+      this.buffer = buffer;
+    }
+
+    @Override
+    Span span(long byteOffset, Datatype type, long count) {
+      return spanOf(buffer, row.variant().offset() + byteOffset, type, count);
     }
   }
 }

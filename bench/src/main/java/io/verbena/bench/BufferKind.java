@@ -9,7 +9,11 @@ public enum BufferKind {
   /** From an arena of the JDK's. */
   NATIVE,
   /** A {@code double[]}, or a {@code byte[]} for a size that is no multiple of 8. */
-  ARRAY;
+  ARRAY,
+  /** From {@code ByteBuffer.allocateDirect}. */
+  DIRECT,
+  /** From {@code ByteBuffer.allocate}. */
+  HEAP;
 
   @Override
   public String toString() {

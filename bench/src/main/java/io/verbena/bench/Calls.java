@@ -10,13 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The timed calls, as one API spells them: that of {@code io.verbena}, or a dialect's. All that is
- * not timed stays with {@code io.verbena}. For one thread.
+ * not timed stays with {@code io.verbena}. Any thread may send and receive; the rest is for one.
  *
  * @param <M> the arguments that stand for a buffer, as a program would have them at hand
  * @param <R> a request
  */
 interface Calls<M, R> {
   int PAGE = 4096;
+
+  /** The accesses to a window that a dialect has too. */
+  enum Access {
+    PUT,
+    GET,
+    FETCH_AND_OP
+  }
 
   /** An API whose calls need a job of its own making. At most one is on the class path. */
   interface Dialect<M, R> extends Calls<M, R> {
@@ -25,8 +32,6 @@ interface Calls<M, R> {
 
     void finish();
   }
-
-  boolean offers(Row row);
 
   M message(Span span);
 
@@ -42,11 +47,15 @@ interface Calls<M, R> {
 
   void waitAll(R[] requests);
 
-  /** The row's collective, which takes a root or a turn. */
-  IntConsumer collective(Workbench bench, Span data, Span result);
+  /** A collective, which takes a root or a turn. */
+  IntConsumer collective(Workbench bench, CollectiveCall call, Buffer out, Buffer in);
 
-  default Exercise open(Workbench bench) {
-    return bench.row().benchmark().open(bench);
+  default Exercise access(Workbench bench, Access access) {
+    return switch (access) {
+      case PUT -> new Put(bench);
+      case GET -> new Get(bench);
+      case FETCH_AND_OP -> new FetchOp(bench);
+    };
   }
 
   /** The memory of {@link BufferKind#ARENA}. */

@@ -23,19 +23,28 @@ import org.jspecify.annotations.Nullable;
  * distances cannot be compared.
  */
 final class CoreDistance {
-  private static final int TRIPS = 200;
+  private static final int MOST_TRIPS = 200;
+
+  /** Of a batch, so that short batches are not dwarfed by this. */
+  private static final double SECONDS_FOR_A_TRIP = 20e-6;
+
+  /** After so many, the other rank is waiting for a core, perhaps this one. */
+  private static final int PATIENT_SPINS = 1000;
+
   private static final int PATH_BYTES = 4096;
   private static final VarHandle WORD = JAVA_LONG.varHandle();
 
   private final int rank;
+  private final int trips;
   private final @Nullable MemorySegment line;
   private long turn;
 
-  /** Collective. It measures only in a job of two ranks that have a core each. */
-  CoreDistance(Communicator world) throws IOException {
+  /** Collective. It measures only in a job of two ranks on one host that have a core each. */
+  CoreDistance(Communicator world, double batchSeconds) throws IOException {
+    trips = Math.clamp((long) (batchSeconds / SECONDS_FOR_A_TRIP), 1, MOST_TRIPS);
     rank = world.rank();
-    line =
-        world.size() == 2 && Runtime.getRuntime().availableProcessors() > 1 ? share(world) : null;
+    boolean neighbours = world.size() == 2 && Surroundings.isOneHost(world);
+    line = neighbours && Runtime.getRuntime().availableProcessors() > 1 ? share(world) : null;
   }
 
   private static MemorySegment share(Communicator world) throws IOException {
@@ -63,16 +72,21 @@ final class CoreDistance {
     trip(line);
     trip(line);
     long start = System.nanoTime();
-    for (int trip = 0; trip < TRIPS; trip++) {
+    for (int trip = 0; trip < trips; trip++) {
       trip(line);
     }
-    return (System.nanoTime() - start) / (2.0 * TRIPS);
+    return (System.nanoTime() - start) / (2.0 * trips);
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // The peer is another process, which no lock reaches.
   private void trip(MemorySegment word) {
     long mine = 2 * turn++ + rank;
-    while ((long) WORD.getAcquire(word, 0L) != mine) {
-      Thread.onSpinWait();
+    for (long spins = 0; (long) WORD.getAcquire(word, 0L) != mine; spins++) {
+      if (spins < PATIENT_SPINS) {
+        Thread.onSpinWait();
+      } else {
+        Thread.yield();
+      }
     }
     WORD.setRelease(word, 0L, mine + 1);
   }

@@ -1,20 +1,20 @@
 package io.verbena.bench;
 
-/** The sets of benchmarks that the speed targets judge apart. Immutable. */
+import java.util.Locale;
+
+/** A group of benchmarks, which the command line can name as one. Immutable. */
 public enum Family {
-  MESSAGES("rows"),
-  COLLECTIVES("collective rows"),
-  ONE_SIDED("one-sided rows"),
-  FILES("file rows");
+  MESSAGES,
+  ONE_SIDED,
+  COLLECTIVES,
+  OVERLAP,
+  SERIALIZATION,
+  FILES,
+  MODELS,
+  JOBS;
 
-  private final String rows;
-
-  Family(String rows) {
-    this.rows = rows;
-  }
-
-  /** What a summary calls its rows. */
-  public String rows() {
-    return rows;
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace("_", "");
   }
 }

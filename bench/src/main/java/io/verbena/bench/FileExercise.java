@@ -29,6 +29,18 @@ final class FileExercise implements Exercise {
 
   static final int PLANE = EDGE * EDGE * Double.BYTES;
 
+  /** What is timed. */
+  enum Access {
+    WRITE_ALL,
+    READ_ALL,
+    SUBARRAY,
+    WRITE,
+    READ,
+    CHANNEL_WRITE,
+    CHANNEL_READ
+  }
+
+  private final Access access;
   private final Communicator world;
   private final Row row;
   private final Buffer buffer;
@@ -46,7 +58,8 @@ final class FileExercise implements Exercise {
   private final long plainOffset;
   private final @Nullable Runnable writeInDialect;
 
-  FileExercise(Workbench bench) {
+  FileExercise(Workbench bench, Access access) {
+    this.access = access;
     world = bench.world();
     row = bench.row();
     buffer = bench.buffer(1);
@@ -55,8 +68,8 @@ final class FileExercise implements Exercise {
     channel = bench.channel();
     words = (int) (row.bytes() / Double.BYTES);
     run =
-        switch (row.benchmark()) {
-          case WRITEALL, READALL -> BLOCK / Double.BYTES;
+        switch (access) {
+          case WRITE_ALL, READ_ALL -> BLOCK / Double.BYTES;
           case SUBARRAY -> EDGE;
           default -> words;
         };
@@ -72,8 +85,8 @@ final class FileExercise implements Exercise {
   private FileView view() {
     long runBytes = (long) run * Double.BYTES;
     Datatype type =
-        switch (row.benchmark()) {
-          case WRITEALL, READALL ->
+        switch (access) {
+          case WRITE_ALL, READ_ALL ->
               Datatype.DOUBLE.vector(words / run, run, (long) run * world.size());
           case SUBARRAY ->
               Datatype.DOUBLE.subarray(
@@ -83,13 +96,13 @@ final class FileExercise implements Exercise {
                   ArrayOrder.C);
           default -> Datatype.DOUBLE;
         };
-    long displacement = row.benchmark() == Benchmark.SUBARRAY ? 0 : world.rank() * runBytes;
+    long displacement = access == Access.SUBARRAY ? 0 : world.rank() * runBytes;
     return new FileView(displacement, Datatype.DOUBLE, type);
   }
 
   private boolean reads() {
-    return switch (row.benchmark()) {
-      case READALL, FILEREAD, CHANNELREAD -> true;
+    return switch (access) {
+      case READ_ALL, READ, CHANNEL_READ -> true;
       default -> false;
     };
   }
@@ -119,11 +132,11 @@ final class FileExercise implements Exercise {
       writeInDialect.run();
       return;
     }
-    switch (row.benchmark()) {
-      case WRITEALL, SUBARRAY -> file.writeAtAll(0, data);
-      case READALL -> file.readAtAll(0, data);
-      case FILEWRITE -> file.writeAt(0, data);
-      case FILEREAD -> file.readAt(0, data);
+    switch (access) {
+      case WRITE_ALL, SUBARRAY -> file.writeAtAll(0, data);
+      case READ_ALL -> file.readAtAll(0, data);
+      case WRITE -> file.writeAt(0, data);
+      case READ -> file.readAt(0, data);
       default -> moveByChannel(!reads());
     }
   }
@@ -135,7 +148,7 @@ final class FileExercise implements Exercise {
       staged.fill((byte) 0);
       moveByChannel(false);
     }
-    if (!reads() || row.benchmark() == Benchmark.CHANNELREAD) {
+    if (!reads() || access == Access.CHANNEL_READ) {
       buffer.memory.copyFrom(staged);
     }
     for (int index = 0; index < words; index++) {

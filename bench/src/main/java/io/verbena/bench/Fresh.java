@@ -38,8 +38,6 @@ final class Fresh extends Latency {
 
   private void receiveAndRead() {
     calls.receive(incoming, peer, DATA);
-    if (!in.hasStamp(round)) {
-      throw in.row.wrongData("in round " + round);
-    }
+    in.checkStamp(round);
   }
 }

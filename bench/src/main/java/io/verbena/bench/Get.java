@@ -3,18 +3,22 @@ package io.verbena.bench;
 import io.verbena.Span;
 
 /** A get, and the flush that completes it. */
-final class Get extends OneSided {
-  private final Buffer buffer;
+class Get extends OneSided {
+  final Buffer buffer;
   private final Span message;
 
   Get(Workbench bench) {
-    super(bench, bench.window(1));
-    buffer = leads ? bench.buffer(1) : new Buffer.OffHeap(bench.row(), window.memory());
+    this(bench, 1);
+  }
+
+  Get(Workbench bench, int slots) {
+    super(bench, bench.window(slots));
+    buffer = leads ? bench.buffer(slots) : new Buffer.OffHeap(bench.row(), window.memory());
     message = buffer.message(0);
   }
 
   @Override
-  void fill(int seed) {
+  final void fill(int seed) {
     if (!leads) {
       buffer.fill(seed);
     }
@@ -29,7 +33,7 @@ final class Get extends OneSided {
   }
 
   @Override
-  void check(int seed) {
+  final void check(int seed) {
     buffer.check(seed);
   }
 }

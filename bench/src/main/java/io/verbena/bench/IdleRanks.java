@@ -1,26 +1,30 @@
 package io.verbena.bench;
 
 import io.verbena.Communicator;
+import io.verbena.Mpi;
 import io.verbena.Op;
 import io.verbena.Span;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
 /**
  * The memory benchmark: what a rank costs while it waits in a barrier, beyond a bare JVM with the
  * same options. Rank 0 watches the others through {@code /proc}, so that measuring adds nothing to
  * them. The bare JVMs run meanwhile, so that both kinds have equal shares of the JDK's pages.
+ *
+ * <p>It is a program of its own, so that the ranks are as start-up left them. Each rank's main
+ * thread runs it.
  */
-final class IdleRanks {
+public final class IdleRanks {
   private static final Duration SETTLE = Duration.ofSeconds(1);
   private static final Duration WATCH = Duration.ofSeconds(3);
 
@@ -39,20 +43,26 @@ final class IdleRanks {
 
   private IdleRanks() {}
 
-  static void measure(Communicator world, PrintStream out)
-      throws IOException, InterruptedException {
+  public static void main(String[] args) {
+    Mpi.run(IdleRanks::measure);
+  }
+
+  private static void measure(Communicator world) throws IOException, InterruptedException {
+    if (!Surroundings.isOneHost(world)) {
+      throw new IllegalStateException("memory needs all ranks on one host, where rank 0 watches");
+    }
     long[] pids = new long[world.size()];
     pids[world.rank()] = ProcessHandle.current().pid();
     world.allReduce(Span.of(pids), Op.MAX);
     world.barrier();
     if (world.rank() == 0) {
-      watch(Arrays.copyOfRange(pids, 1, pids.length), out);
+      Map<String, Double> figures = watch(Arrays.copyOfRange(pids, 1, pids.length));
+      System.out.println(new Dispatch.Measured(0, Measurement.of(0).with(figures)).toLine());
     }
     world.barrier();
   }
 
-  private static void watch(long[] ranks, PrintStream out)
-      throws IOException, InterruptedException {
+  private static Map<String, Double> watch(long[] ranks) throws IOException, InterruptedException {
     List<Process> bare = new ArrayList<>();
     try {
       long[] pids = Arrays.copyOf(ranks, 2 * ranks.length);
@@ -62,7 +72,7 @@ final class IdleRanks {
       }
       Thread.sleep(SETTLE);
       List<Usage> usages = usages(pids);
-      print(usages.subList(0, ranks.length), usages.subList(ranks.length, pids.length), out);
+      return figures(usages.subList(0, ranks.length), usages.subList(ranks.length, pids.length));
     } finally {
       for (Process process : bare) {
         process.getOutputStream().close();
@@ -107,20 +117,23 @@ final class IdleRanks {
     return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
   }
 
-  private static void print(List<Usage> ranks, List<Usage> bare, PrintStream out) {
-    String title = "idle, " + (ranks.size() + 1) + " ranks";
-    out.printf("%-18s %9s %9s %9s %12s%n", title, "rank", "bare-JVM", "beyond", "most-beyond");
-    out.println(line("proportional MiB", ranks, bare, Usage::proportionalMib));
-    out.println(line("resident MiB", ranks, bare, Usage::residentMib));
-    out.println(line("% of a core", ranks, bare, Usage::cpuPercent));
+  private static Map<String, Double> figures(List<Usage> ranks, List<Usage> bare) {
+    Map<String, Double> figures = new LinkedHashMap<>();
+    figures.putAll(compare("proportional MiB", ranks, bare, Usage::proportionalMib));
+    figures.putAll(compare("resident MiB", ranks, bare, Usage::residentMib));
+    figures.putAll(compare("% of a core", ranks, bare, Usage::cpuPercent));
+    return figures;
   }
 
-  private static String line(
-      String name, List<Usage> ranks, List<Usage> bare, ToDoubleFunction<Usage> figure) {
-    double rank = Statistics.median(ranks.stream().mapToDouble(figure));
+  private static Map<String, Double> compare(
+      String unit, List<Usage> ranks, List<Usage> bare, ToDoubleFunction<Usage> figure) {
+    double median = Statistics.median(ranks.stream().mapToDouble(figure));
     double most = ranks.stream().mapToDouble(figure).max().orElseThrow();
     double base = Statistics.median(bare.stream().mapToDouble(figure));
-    return String.format(
-        Locale.ROOT, "%-18s %9.1f %9.1f %9.1f %12.1f", name, rank, base, rank - base, most - base);
+    Map<String, Double> figures = new LinkedHashMap<>();
+    figures.put("Idle rank, " + unit, median);
+    figures.put("Idle rank beyond a bare JVM, " + unit, median - base);
+    figures.put("Worst rank beyond a bare JVM, " + unit, most - base);
+    return figures;
   }
 }

@@ -1,23 +1,21 @@
 package io.verbena.bench;
 
-import java.util.Arrays;
-
 /**
  * One rank posts receives with distinct tags, and then the other sends to them in reverse. The time
  * is for one message, posting included.
  */
 final class Matching extends PairExercise {
-  static final int RECEIVES = 2048;
-
+  private final int depth;
   private final Buffer buffer;
-  private final Object[] slots = new Object[RECEIVES];
+  private final Object[] slots;
   private final Object[] requests;
 
   Matching(Workbench bench) {
     super(bench);
-    requests = calls.requests(RECEIVES);
-    buffer = bench.buffer(RECEIVES);
-    Arrays.setAll(slots, slot -> calls.message(buffer.message(slot)));
+    depth = bench.row().variant().depth();
+    requests = calls.requests(depth);
+    buffer = bench.buffer(depth);
+    slots = messages(buffer, depth, depth);
   }
 
   @Override
@@ -43,18 +41,18 @@ final class Matching extends PairExercise {
 
   @Override
   public int operations() {
-    return RECEIVES;
+    return depth;
   }
 
   private void sendInReverse() {
     receiveSignal();
-    for (int tag = RECEIVES - 1; tag >= 0; tag--) {
+    for (int tag = depth - 1; tag >= 0; tag--) {
       calls.send(slots[tag], peer, tag);
     }
   }
 
   private void receiveAll() {
-    for (int tag = 0; tag < RECEIVES; tag++) {
+    for (int tag = 0; tag < depth; tag++) {
       requests[tag] = calls.startReceive(slots[tag], peer, tag);
     }
     sendSignal();

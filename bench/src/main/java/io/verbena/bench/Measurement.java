@@ -1,38 +1,61 @@
 package io.verbena.bench;
 
-import java.util.Locale;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
 
 /**
- * What a row measured. The C twin prints the same columns.
+ * What one run of a row measured. Nothing changes one, so any thread may read it.
  *
- * @param seconds for one operation, on the slowest rank
- * @param heapBytes allocated by the calling thread for one operation, on the rank that took most
- * @param lineNanos the {@link CoreDistance} meanwhile
+ * @param micros for one operation, on the slowest rank; zero if the row has only extras
  * @param steady false if the stopwatch gave up waiting for that
+ * @param lineNanos the {@link CoreDistance} meanwhile, or zero
+ * @param picos of single operations on rank 0, each with a reading of the clock; it may be empty
+ * @param extras further figures, by names that give the unit
+ * @param pairs microseconds between all ranks, if the row measures that
  */
-record Measurement(
-    Row row,
-    double seconds,
+public record Measurement(
+    double micros,
     double warmUpSeconds,
-    double heapBytes,
+    boolean steady,
     double lineNanos,
-    boolean steady) {
-  static String heading() {
-    return "%-13s %10s %-7s %12s %10s %10s %8s"
-        .formatted("benchmark", "bytes", "buffer", "us/op", "warm-up-s", "heap-B/op", "line");
+    Histogram picos,
+    Map<String, Double> extras,
+    List<List<Double>> pairs)
+    implements Serializable {
+
+  /** It is exact to 1%, and grows as needed. */
+  public static Histogram newHistogram() {
+    return new Histogram(2);
   }
 
-  String line() {
-    return String.format(
-        Locale.ROOT,
-        "%-13s %10d %-7s %12.4f %10.2f %10.1f %6.0fns%s",
-        row.benchmark(),
-        row.bytes(),
-        row.kind(),
-        seconds * 1e6,
-        warmUpSeconds,
-        heapBytes,
-        lineNanos,
-        steady ? "" : " unsteady");
+  static Measurement of(double micros) {
+    return new Measurement(micros, 0, true, 0, newHistogram(), Map.of(), List.of());
+  }
+
+  Measurement with(Map<String, Double> further) {
+    Map<String, Double> all = new LinkedHashMap<>(extras);
+    all.putAll(further);
+    return new Measurement(micros, warmUpSeconds, steady, lineNanos, picos, all, pairs);
+  }
+
+  /** With the warm-up of another measurement that it rests on. */
+  Measurement after(Measurement other) {
+    double seconds = warmUpSeconds + other.warmUpSeconds;
+    return new Measurement(
+        micros, seconds, steady && other.steady, lineNanos, picos, extras, pairs);
+  }
+
+  /** Of a warm-up: the times that were taken after it. The figure is the median pair's. */
+  Measurement betweenPairs(List<List<Double>> times) {
+    double median =
+        times.isEmpty()
+            ? 0
+            : Statistics.median(
+                times.stream().flatMap(List::stream).mapToDouble(t -> t).filter(t -> t > 0));
+    return new Measurement(
+        median, warmUpSeconds, steady, lineNanos, newHistogram(), Map.of(), times);
   }
 }

@@ -2,11 +2,12 @@ package io.verbena.bench;
 
 import io.verbena.Communicator;
 import io.verbena.Span;
+import java.util.Arrays;
 
-/** An exercise between two ranks, in which rank 0 leads. */
+/** An exercise between pairs of ranks: each of the first half leads one of the second. */
 abstract class PairExercise implements Exercise {
   static final int DATA = 0;
-  private static final int SIGNAL = Matching.RECEIVES;
+  private static final int SIGNAL = 1;
 
   final Communicator world;
   final boolean leads;
@@ -18,8 +19,15 @@ abstract class PairExercise implements Exercise {
     world = bench.world();
     calls = bench.calls();
     signal = calls.message(Span.of(new byte[1]));
-    leads = world.rank() == 0;
-    peer = 1 - world.rank();
+    leads = world.rank() < world.size() / 2;
+    peer = (world.rank() + world.size() / 2) % world.size();
+  }
+
+  /** The buffer's slots as so many messages. If it has only one, that is each of them. */
+  final Object[] messages(Buffer buffer, int slots, int count) {
+    Object[] messages = new Object[count];
+    Arrays.setAll(messages, at -> at < slots ? calls.message(buffer.message(at)) : messages[0]);
+    return messages;
   }
 
   final void pingPong(Object data, Object buffer) {

@@ -35,8 +35,6 @@ class Put extends OneSided {
 
   @Override
   final void check(int seed) {
-    for (long start = 0; start < buffer.memory.byteSize(); start += message.bytes()) {
-      buffer.check(seed, start, message.bytes());
-    }
+    buffer.checkSlots(seed);
   }
 }

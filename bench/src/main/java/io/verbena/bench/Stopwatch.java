@@ -6,87 +6,114 @@ import io.verbena.Communicator;
 import io.verbena.Op;
 import io.verbena.Span;
 import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import org.HdrHistogram.Histogram;
 
 /**
  * Times a row in batches of a set duration, until a whole window of them is steady: its two halves
  * agree, and no rank's JIT was busy in it. The result is that window's median, and all before it is
  * warm-up. The ranks decide from the same reduced figures, so they stay in step.
+ *
+ * <p>Single steps are timed afterwards, so that the clock's cost is no part of that figure.
  */
-final class Stopwatch {
+class Stopwatch {
   private static final int WINDOW = 15;
   private static final double TOLERANCE = 0.05;
 
-  /**
-   * The JIT reports a compilation only when it ends, so the CPU time of other threads stands for
-   * it.
-   */
-  private static final double BACKGROUND_SHARE = 0.2;
+  /** The JIT reports a compilation only when it ends, so its CPU time is watched instead. */
+  private static final double COMPILING_SHARE = 0.2;
 
   /** The batches after which a window is taken as it is. */
-  private static final int PATIENCE = 200;
+  private static final int PATIENCE = 300;
 
   /** How many times more steps a batch may have than the one before. */
   private static final int GROWTH = 8;
 
-  private static final int BURST = 32;
+  /** Of single steps. The first is the warm-up of the loop that reads the clock. */
+  private static final int CLOCKED_BATCHES = 3;
+
+  private static final int MOST_CLOCKED_STEPS = 1 << 16;
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private final OperatingSystemMXBean system =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+  private final List<GarbageCollectorMXBean> collectors =
+      ManagementFactory.getGarbageCollectorMXBeans();
   private final Communicator world;
-  private final double batchSeconds;
+  private final Timing timing;
   private final CoreDistance distance;
+  private int seed;
 
   private record Batch(
       long startNanos,
       long steps,
       double seconds,
       double heapBytes,
-      double backgroundSecondsSoFar,
+      double compilingSecondsSoFar,
       double lineNanos) {}
 
-  Stopwatch(Communicator world, double batchSeconds) throws IOException {
+  Stopwatch(Communicator world, Timing timing) throws IOException {
     this.world = world;
-    distance = new CoreDistance(world);
-    this.batchSeconds = batchSeconds;
+    this.timing = timing;
+    distance = new CoreDistance(world, timing.batchSeconds());
   }
 
-  Measurement measure(Row row, Calls<?, ?> calls) {
-    Workbench bench = new Workbench(world, calls, row);
-    Measurement result = measure(row, calls.open(bench));
-    bench.release();
-    return result;
+  /** What one reading of the clock costs. */
+  static double clockNanos() {
+    int readings = 1000;
+    long least = Long.MAX_VALUE;
+    for (int trial = 0; trial < 200; trial++) {
+      least = Math.min(least, readClock(readings));
+    }
+    return (double) least / readings;
   }
 
-  Measurement measure(Row row, Exercise exercise) {
-    List<Batch> kept = new ArrayList<>();
+  private static long readClock(int times) {
+    long start = System.nanoTime();
+    long end = start;
+    for (int reading = 0; reading < times; reading++) {
+      end = System.nanoTime();
+    }
+    return end - start;
+  }
+
+  /** Collective. */
+  Measurement measure(Exercise exercise) {
+    seed = 0;
     long origin = System.nanoTime();
-    double busySeconds = 0;
-    long steps = 1;
-    for (int seed = 1; ; seed++) {
-      exercise.prepare(seed);
-      Batch batch = time(exercise, steps);
-      exercise.verify(seed);
+    List<Batch> window = warmUp(exercise);
+    List<Batch> timed =
+        timing.iterations() > 0 ? List.of(time(exercise, timing.iterations())) : window;
+    return new Measurement(
+        perStep(timed, Batch::seconds) * 1e6 / exercise.operations(),
+        (timed.getFirst().startNanos - origin) / 1e9,
+        isSteady(window),
+        Statistics.median(timed.stream().mapToDouble(Batch::lineNanos)),
+        timeSingly(exercise, (int) Math.min(timed.getLast().steps, MOST_CLOCKED_STEPS)),
+        Map.of("heapBytes", perStep(timed, Batch::heapBytes) / exercise.operations()),
+        List.of());
+  }
 
+  /** Gives the last window. */
+  private List<Batch> warmUp(Exercise exercise) {
+    double batchSeconds = timing.batchSeconds();
+    List<Batch> kept = new ArrayList<>();
+    double busySeconds = 0;
+    for (long steps = 1; ; ) {
+      Batch batch = time(exercise, steps);
       busySeconds += batch.seconds;
       if (batch.seconds >= batchSeconds / 2) {
         kept.add(batch);
       }
       if (kept.size() >= WINDOW) {
         List<Batch> window = kept.subList(kept.size() - WINDOW, kept.size());
-        boolean steady = isSteady(window);
-        if (steady || busySeconds > PATIENCE * batchSeconds) {
-          return new Measurement(
-              row,
-              perStep(window, Batch::seconds) / exercise.operations(),
-              (window.getFirst().startNanos - origin) / 1e9,
-              perStep(window, Batch::heapBytes) / exercise.operations(),
-              Statistics.median(window.stream().mapToDouble(Batch::lineNanos)),
-              steady);
+        if (isSteady(window) || busySeconds > PATIENCE * batchSeconds) {
+          return window;
         }
       }
       steps = (long) Math.ceil((double) steps * Math.min(GROWTH, batchSeconds / batch.seconds));
@@ -94,42 +121,60 @@ final class Stopwatch {
   }
 
   private Batch time(Exercise exercise, long steps) {
-
+    exercise.prepare(++seed);
     long allocated = threads.getCurrentThreadAllocatedBytes();
     world.barrier();
     long start = System.nanoTime();
-    for (long left = steps; left > 0; left -= BURST) {
-      burst(exercise, (int) Math.min(left, BURST));
-    }
+    exercise.repeat(steps);
     long nanos = System.nanoTime() - start;
     allocated = threads.getCurrentThreadAllocatedBytes() - allocated;
-    long background = system.getProcessCpuTime() - threads.getCurrentThreadCpuTime();
 
     long[] worst = {nanos, allocated};
     world.allReduce(Span.of(worst), Op.MAX);
-    return new Batch(
-        start,
-        steps,
-        worst[0] / 1e9,
-        (double) worst[1],
-        (double) world.allReduceLong(background, Op.SUM) / 1e9,
-        distance.measure());
+    double compiling = (double) world.allReduceLong(compilingNanos(), Op.SUM) / 1e9;
+    double lineNanos = distance.measure();
+    exercise.verify(seed);
+    return new Batch(start, steps, worst[0] / 1e9, (double) worst[1], compiling, lineNanos);
   }
 
-  /** Called often, so it is compiled as a method and not on the stack of a loop that never ends. */
-  private static void burst(Exercise exercise, int steps) {
-    for (int step = 0; step < steps; step++) {
-      exercise.step();
+  /** The process's CPU time that is neither a Java thread's nor a collector's. */
+  private long compilingNanos() {
+    long nanos = system.getProcessCpuTime();
+    for (long ofThread : threads.getThreadCpuTime(threads.getAllThreadIds())) {
+      nanos -= ofThread;
     }
+    for (GarbageCollectorMXBean collector : collectors) {
+      nanos -= collector.getCollectionTime() * 1_000_000;
+    }
+    return nanos;
+  }
+
+  private Histogram timeSingly(Exercise exercise, int steps) {
+    Histogram picos = Measurement.newHistogram();
+    long[][] batches = new long[CLOCKED_BATCHES][steps + 1];
+    for (long[] nanos : batches) {
+      exercise.prepare(++seed);
+      world.barrier();
+      exercise.repeatClocked(nanos);
+      world.barrier();
+      exercise.verify(seed);
+    }
+    for (int batch = 1; world.rank() == 0 && batch < batches.length; batch++) {
+      for (int step = 0; step < steps; step++) {
+        long nanos = batches[batch][step + 1] - batches[batch][step];
+        picos.recordValue(nanos * 1000 / exercise.operations());
+      }
+    }
+    return picos;
   }
 
   private boolean isSteady(List<Batch> window) {
     double early = perStep(window.subList(0, WINDOW / 2), Batch::seconds);
     double late = perStep(window.subList(WINDOW / 2, WINDOW), Batch::seconds);
-    double background =
-        window.getLast().backgroundSecondsSoFar - window.getFirst().backgroundSecondsSoFar;
-    return Math.abs(early - late) <= TOLERANCE * late
-        && background <= BACKGROUND_SHARE * WINDOW * batchSeconds;
+    double compiling =
+        window.getLast().compilingSecondsSoFar - window.getFirst().compilingSecondsSoFar;
+    double seconds = window.stream().mapToDouble(Batch::seconds).sum();
+    return Math.abs(early - late) <= TOLERANCE * late && compiling <= COMPILING_SHARE * seconds;
   }
 
   private static double perStep(List<Batch> batches, ToDoubleFunction<Batch> figure) {

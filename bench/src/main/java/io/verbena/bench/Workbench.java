@@ -2,6 +2,7 @@ package io.verbena.bench;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.Cartesian;
 import io.verbena.Communicator;
 import io.verbena.Datatype;
 import io.verbena.Window;
@@ -11,27 +12,28 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
-/** Gives an exercise the memory that its row asks for, and frees it afterwards. */
-final class Workbench {
+/** Gives an exercise the memory that its row asks for, and frees it afterwards. For one thread. */
+public final class Workbench {
   private final Communicator world;
   private final Calls<Object, Object> calls;
   private final Row row;
   private final Arena arena;
   private @Nullable Window window;
   private @Nullable Communicator reversed;
+  private @Nullable Communicator ring;
+  private @Nullable ExecutorService threads;
   private @Nullable ParallelFile file;
   private @Nullable FileChannel channel;
-
-  Workbench(Communicator world, Row row) {
-    this(world, new OwnCalls(world), row);
-  }
 
   // An exercise gives the calls only what they have made, and release closes the arena.
   @SuppressWarnings({"unchecked", "MustBeClosedChecker"})
@@ -39,10 +41,14 @@ final class Workbench {
     this.calls = (Calls<Object, Object>) calls;
     this.world = world;
     this.row = row;
-    this.arena = row.kind() == BufferKind.ARENA ? world.openArena() : Arena.ofConfined();
+    if (row.kind() == BufferKind.ARENA) {
+      arena = world.openArena();
+    } else {
+      arena = row.variant().threads() > 0 ? Arena.ofShared() : Arena.ofConfined();
+    }
   }
 
-  Communicator world() {
+  public Communicator world() {
     return world;
   }
 
@@ -50,28 +56,33 @@ final class Workbench {
     return calls;
   }
 
-  Row row() {
+  public Row row() {
     return row;
   }
 
   /** A zeroed buffer with room for so many of the row's messages. */
   Buffer buffer(int messages) {
-    int bytes = Math.toIntExact(messages * row.bytes());
-    if (row.kind() != BufferKind.ARRAY) {
-      return new Buffer.OffHeap(
-          row,
-          row.kind() == BufferKind.ARENA
-              ? calls.allocate(arena, bytes)
-              : arena.allocate(bytes, Calls.PAGE));
-    }
-    return Buffer.holdsDoubles(row)
-        ? new Buffer.Doubles(row, new double[bytes / Double.BYTES])
-        : new Buffer.Bytes(row, new byte[bytes]);
+    int offset = row.variant().offset();
+    int bytes = Math.toIntExact(offset + messages * row.bytes());
+    return switch (row.kind()) {
+      case ARENA -> new Buffer.OffHeap(row, calls.allocate(arena, bytes).asSlice(offset));
+      case NATIVE -> new Buffer.OffHeap(row, arena.allocate(bytes, Calls.PAGE).asSlice(offset));
+      case ARRAY ->
+          Buffer.holdsDoubles(row)
+              ? new Buffer.Doubles(row, new double[bytes / Double.BYTES])
+              : new Buffer.Bytes(row, new byte[bytes]);
+      case DIRECT -> new Buffer.Direct(row, direct(bytes).slice(offset, bytes - offset));
+      case HEAP -> new Buffer.Heap(row, ByteBuffer.allocate(bytes));
+    };
   }
 
-  /** One long, in the row's kind of memory. */
+  private static ByteBuffer direct(int bytes) {
+    return ByteBuffer.allocateDirect(bytes + 2 * Calls.PAGE).alignedSlice(Calls.PAGE);
+  }
+
+  /** One long, on the heap or off it as the row's buffers are. */
   MemorySegment cell(long value) {
-    return row.kind() == BufferKind.ARRAY
+    return row.kind() == BufferKind.ARRAY || row.kind() == BufferKind.HEAP
         ? MemorySegment.ofArray(new long[] {value})
         : arena.allocateFrom(JAVA_LONG, value);
   }
@@ -91,6 +102,21 @@ final class Workbench {
   Communicator reversed() {
     reversed = Objects.requireNonNull(world.split(0, world.size() - world.rank()));
     return reversed;
+  }
+
+  /** Collectively makes a communicator in which each rank has a neighbour on either side. */
+  Communicator ring() {
+    Cartesian circle = Cartesian.of(new int[] {world.size()}, new boolean[] {true});
+    ring = Objects.requireNonNull(world.withTopology(circle));
+    return ring;
+  }
+
+  /** As many as the row asks for. */
+  ExecutorService threads() {
+    threads =
+        Executors.newFixedThreadPool(
+            row.variant().threads(), Thread.ofPlatform().daemon().factory());
+    return threads;
   }
 
   /** Collectively makes a file in the current folder, if there is none yet. */
@@ -121,22 +147,16 @@ final class Workbench {
 
   /** Collective, so it is not for a rank that failed: that one ends the job instead. */
   void release() {
-    calls.release();
-    try (ParallelFile _ = file;
-        FileChannel _ = channel) {
-      releaseMemory();
+    try (Arena _ = arena;
+        ParallelFile _ = file;
+        FileChannel _ = channel;
+        Window _ = window;
+        Communicator _ = reversed;
+        Communicator _ = ring;
+        ExecutorService _ = threads) {
+      calls.release();
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-  }
-
-  private void releaseMemory() {
-    if (window != null) {
-      window.close();
-    }
-    if (reversed != null) {
-      reversed.close();
-    }
-    arena.close();
   }
 }

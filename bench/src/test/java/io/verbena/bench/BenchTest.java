@@ -1,137 +1,198 @@
 package io.verbena.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.verbena.Communicator;
 import io.verbena.Mpi;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
+import io.verbena.bench.results.Result;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
+/** The ranks' side of the benchmarks, with the ranks as threads. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class BenchTest {
-  private record Outcome(int exitCode, String text) {}
+  private static final Timing BRIEF = new Timing(1e-6, 0);
 
-  @ParameterizedTest
-  @ValueSource(strings = {"shm", "tcp"})
-  void runsEveryBenchmarkWithEveryKindOfBuffer(String transport) {
-    Outcome outcome =
-        bench(2, transport, "--sizes 0,1k,20001 --buffer arena,native,array --batch-ms 0.01");
+  /** Those that the ranks of a running job measure. */
+  private static Stream<Benchmark> benchmarks(int ranks) {
+    return Catalogue.ALL.stream()
+        .filter(each -> each.mainClass(Api.VERBENA).equals(Bench.class.getName()))
+        .filter(each -> each.obstacle(ranks, Api.VERBENA).isEmpty());
+  }
 
-    assertThat(outcome.exitCode).isZero();
-    for (Benchmark benchmark : Benchmark.values()) {
-      int rows =
-          switch (benchmark) {
-            case BARRIER, FETCHADD -> 1;
-            case MATCHING, FETCHOP -> 3;
-            default -> benchmark.family() == Family.FILES ? 0 : 9;
-          };
-      assertThat(outcome.text.lines().filter(line -> line.startsWith(benchmark + " ")))
-          .hasSize(rows);
+  private static Variant variant(int offset, boolean fresh) {
+    return new Variant(Api.VERBENA, 3, 2, 5, offset, fresh);
+  }
+
+  /** Runs a few steps in place of a measurement, and checks the data. */
+  private static class Rehearsal extends Stopwatch {
+    Rehearsal(Communicator world) throws IOException {
+      super(world, BRIEF);
+      this.world = world;
+    }
+
+    final Communicator world;
+
+    @Override
+    Measurement measure(Exercise exercise) {
+      batch(exercise, 1, 2);
+      return Measurement.of(1);
+    }
+
+    final void batch(Exercise exercise, int seed, int steps) {
+      exercise.prepare(seed);
+      world.barrier();
+      exercise.repeat(steps);
+      world.barrier();
+      exercise.verify(seed);
     }
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 3})
-  void runsCollectivesOnAnyRankCount(int ranks) {
-    Outcome outcome = bench(ranks, "shm", "collectives --sizes 1001 --batch-ms 0.01");
+  @CsvSource({"2, shm", "2, tcp", "1, shm", "3, shm", "4, shm"})
+  void everyBenchmarkMovesItsDataFromEveryKindOfBuffer(int ranks, String transport) {
+    List<Row> rows = new ArrayList<>();
+    boolean everyKind = ranks == 2 && transport.equals("shm");
+    for (Benchmark benchmark : benchmarks(ranks).toList()) {
+      rows.add(benchmark.row(0, BufferKind.ARENA, variant(0, false)));
+      rows.add(benchmark.row(70_001, BufferKind.ARENA, variant(3, false)));
+      for (BufferKind kind : everyKind ? BufferKind.values() : new BufferKind[0]) {
+        rows.add(benchmark.row(1024, kind, variant(3, true)));
+        rows.add(benchmark.row(1001, kind, variant(3, false)));
+      }
+    }
+    List<Row> done = new ArrayList<>();
+    Mpi.runInThreads(
+        ranks,
+        Map.of("--transport", transport),
+        world -> {
+          Stopwatch rehearsal = new Rehearsal(world);
+          for (Row row : rows.stream().distinct().toList()) {
+            Workbench bench = new Workbench(world, new OwnCalls(world), row);
+            row.benchmark().measure(bench, rehearsal);
+            bench.release();
+            if (world.rank() == 0) {
+              done.add(Row.fromWord(row.toWord()));
+            }
+          }
+        });
+    assertThat(done).isNotEmpty().hasSameElementsAs(rows);
+  }
 
-    assertThat(outcome.exitCode).isZero();
-    assertThat(outcome.text)
-        .containsPattern("alltoallv +1001 array")
-        .containsPattern("reducescatter +1000 arena")
-        .hasLineCount(30);
+  /** A barrier moves nothing. */
+  static Stream<Benchmark> thoseWithData() {
+    return benchmarks(2).filter(each -> !each.name().endsWith("barrier"));
   }
 
   @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          2 | latnecy            | is not a benchmark; the benchmarks are latency, fresh,
-          3 | echo               | echo needs exactly 2 ranks, but the job has 3
-          1 | memory             | memory needs at least 2 ranks
-          2 | --sizes 8,big      | is not a size such as 8, 64k or 4m
-          2 | stream --sizes 17m | stream takes sizes up to 16777216, not 17825792
-          4 | gather --sizes 1g  | gather takes sizes up to 268435456, not 1073741824
-          2 | --buffer heap      | --buffer
-          2 | --batch-ms 0       | must be above 0
-          """)
-  void explainsAMistakeOnce(int ranks, String arguments, String message) {
-    Outcome outcome = bench(ranks, "shm", arguments);
-
-    assertThat(outcome.exitCode).isEqualTo(2);
-    assertThat(outcome.text).containsOnlyOnce("verbena bench: ").contains(message);
-  }
-
-  /** Fresh is left out because its steps check themselves, and the barrier moves nothing. */
-  @ParameterizedTest
-  @EnumSource(
-      to = "LOCKPUT",
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"FRESH", "BARRIER"})
+  @MethodSource("thoseWithData")
   void failsABatchThatMovedNothing(Benchmark benchmark) {
+    Row row = benchmark.row(64, BufferKind.ARRAY, variant(0, false));
     assertThatThrownBy(
             () ->
                 Mpi.runInThreads(
                     2,
-                    Map.of(),
-                    world -> {
-                      Row row = benchmark.rows(List.of(8L), List.of(BufferKind.ARRAY)).getFirst();
-                      Exercise exercise = benchmark.open(new Workbench(world, row));
-                      exercise.prepare(1);
-                      exercise.step();
-                      exercise.verify(1);
-                      exercise.prepare(2);
-                      // A target counts the steps, and its own move nothing.
-                      if (benchmark.isOneSided() && world.rank() == 1) {
-                        exercise.step();
-                      }
-                      exercise.verify(2);
-                    }))
-        .hasMessageContainingAll(benchmark + " of 8 bytes", "wrong data");
+                    world ->
+                        benchmark.measure(
+                            new Workbench(world, new OwnCalls(world), row),
+                            new Rehearsal(world) {
+                              @Override
+                              Measurement measure(Exercise exercise) {
+                                batch(exercise, 1, 1);
+                                // A target counts the steps, and its own move nothing.
+                                boolean counts = exercise instanceof OneSided side && !side.leads;
+                                batch(exercise, 2, counts ? 1 : 0);
+                                return Measurement.of(1);
+                              }
+                            })))
+        .hasMessageContaining(row + ": wrong data");
   }
 
   @ParameterizedTest
-  @EnumSource(from = "WRITEALL")
-  void checksWhatAFileBenchmarkMoved(Benchmark benchmark) {
-    Mpi.runInThreads(
-        3,
-        Map.of(),
-        world -> {
-          for (Row row : benchmark.rows(List.of(70_001L), List.of())) {
-            Workbench bench = new Workbench(world, row);
-            Exercise exercise = benchmark.open(bench);
-            exercise.prepare(1);
-            world.barrier();
-            exercise.step();
-            world.barrier();
-            exercise.verify(1);
-            exercise.prepare(2);
-            assertThatThrownBy(() -> exercise.verify(2)).hasMessageContaining("wrong data");
-            bench.release();
-          }
-        });
+  @CsvSource({
+    "latency, false",
+    "latency, true",
+    "multilatency, true",
+    "threadlatency, false",
+    "echo, false",
+    "bandwidth, false",
+    "bibandwidth, true",
+    "matching, false",
+    "allgather, true",
+    "pairs, false"
+  })
+  void oneCorruptedBitFailsTheRun(String name, boolean fresh) {
+    Row row = Catalogue.named(name).row(1001, BufferKind.ARRAY, variant(0, fresh));
+    assertThatThrownBy(() -> run(2, BRIEF, CorruptingCalls::new, row))
+        .hasMessageContaining(row + ": wrong data");
   }
 
-  private static Outcome bench(int ranks, String transport, String arguments) {
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    PrintStream out = new PrintStream(text, true, UTF_8);
-    AtomicInteger exitCode = new AtomicInteger();
-    Mpi.runInThreads(
-        ranks,
-        Map.of("--transport", transport),
-        world ->
-            exitCode.addAndGet(
-                Bench.run(world, new OwnCalls(world), arguments.split(" ", -1), out, out)));
-    return new Outcome(exitCode.get(), text.toString(UTF_8));
+  @Test
+  void timesSingleOperationsApartFromTheBatch() {
+    List<Dispatch> told = run(2, new Timing(1e-6, 40), OwnCalls::new, row("latency"));
+
+    Dispatch.Place place = (Dispatch.Place) told.getFirst();
+    assertThat(place.hosts()).hasSize(2);
+    assertThat(place.machine()).containsKeys("Cores", "Memory", "Java", "Reading the clock");
+    assertThat(place.settings())
+        .containsEntry("transport", "shm")
+        .containsKeys("eager limit", "frame size");
+    Measurement latency = measurement(told.getLast());
+    assertThat(latency.micros()).isPositive();
+    assertThat(latency.warmUpSeconds()).isPositive();
+    assertThat(latency.picos().getTotalCount()).isEqualTo(2 * 40);
+  }
+
+  @Test
+  void givesTheFiguresOfModelsAndOfOverlap() {
+    List<Dispatch> told = run(2, BRIEF, OwnCalls::new, row("loggp"), row("iallreduce"));
+
+    Measurement logGp = measurement(told.get(1));
+    assertThat(Overheads.sample(8, logGp.micros(), logGp.extras())).isPresent();
+    assertThat(measurement(told.get(2)).extras())
+        .containsKeys(Result.PURE_MICROS, Result.COMPUTE_MICROS, Result.OVERLAP_PERCENT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 10, 10, 100", "10, 10, 17.5, 25", "10, 12, 25, 0", "10, 10, 9, 100"})
+  void overlapIsTheShareOfTheCallThatComputingHid(
+      double pure, double compute, double both, double percent) {
+    assertThat(Overlap.percent(pure, compute, both)).isEqualTo(percent);
+  }
+
+  @Test
+  void timesEveryPairOnce() {
+    List<List<Double>> pairs =
+        measurement(run(3, BRIEF, OwnCalls::new, row("pairs")).getLast()).pairs();
+
+    assertThat(pairs.stream().map(times -> times.stream().map(Math::signum).toList()))
+        .containsExactly(List.of(0.0, 1.0, 1.0), List.of(0.0, 0.0, 1.0), List.of(0.0, 0.0, 0.0));
+  }
+
+  private static Row row(String name) {
+    return Catalogue.named(name).row(8, BufferKind.ARENA, variant(0, false));
+  }
+
+  private static Measurement measurement(Dispatch dispatch) {
+    return ((Dispatch.Measured) dispatch).measurement();
+  }
+
+  private static List<Dispatch> run(
+      int ranks, Timing timing, Function<Communicator, OwnCalls> calls, Row... rows) {
+    List<String> arguments = new ArrayList<>(List.of(Bench.START, timing.toWord()));
+    Stream.of(rows).map(Row::toWord).forEach(arguments::add);
+    List<Dispatch> told = new ArrayList<>();
+    Mpi.runInThreads(ranks, world -> Bench.run(world, calls.apply(world), arguments, told::add));
+    return told;
   }
 }

@@ -13,8 +13,8 @@ class BufferTest {
   static List<Buffer> buffers() {
     return List.of(
         new Buffer.OffHeap(row(139), Arena.ofAuto().allocate(139)),
-        new Buffer.Doubles(row(136), new double[17]),
-        new Buffer.Bytes(row(139), new byte[139]));
+        new Buffer.Doubles(row(136), new double[1 + 17]),
+        new Buffer.Bytes(row(139), new byte[8 + 139]));
   }
 
   @ParameterizedTest
@@ -40,7 +40,11 @@ class BufferTest {
   }
 
   private static Row row(long bytes) {
-    return new Row(Benchmark.FRESH, bytes, BufferKind.ARRAY);
+    return new Row(
+        Catalogue.named("latency"),
+        bytes,
+        BufferKind.ARRAY,
+        new Variant(Api.VERBENA, 0, 0, 0, 8, true));
   }
 
   private static void corrupt(Buffer buffer, long offset) {

@@ -7,6 +7,7 @@ import io.verbena.MpiException;
 import io.verbena.Request;
 import io.verbena.Span;
 import io.verbena.Status;
+import io.verbena.layer.Connection;
 import io.verbena.layer.LayerSupport;
 import io.verbena.memreg.Host;
 import io.verbena.memreg.ProcessHeap;
@@ -178,6 +179,23 @@ final class Membership implements Job, LayerSupport, ProcessManager.Listener {
     boolean isExplained =
         String.valueOf(failure.getMessage()).startsWith("rank " + engine.rank + ": ");
     return isExplained ? failure : Fault.of(failure).inCall(engine.rank, call);
+  }
+
+  @Override
+  public Connection connectionTo(int rank) {
+    if (!Checks.isRank(rank, world.size())) {
+      throw Checks.badRank(ErrorKind.RANK, "peer", rank, world.size())
+          .inCall(engine.rank, "connectionTo(" + rank + ")");
+    }
+    engine.lock.enter();
+    try {
+      if (engine.downBecause != null) {
+        throw engine.downBecause.inCall(engine.rank, "connectionTo(" + rank + ")");
+      }
+      return engine.peer(rank).describe();
+    } finally {
+      engine.lock.exit();
+    }
   }
 
   @Override

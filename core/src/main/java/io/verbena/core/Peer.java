@@ -2,6 +2,7 @@ package io.verbena.core;
 
 import io.verbena.Span;
 import io.verbena.core.pack.Packer;
+import io.verbena.layer.Connection;
 import io.verbena.memreg.BufferPool;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
@@ -116,6 +117,11 @@ final class Peer extends Node {
   void setThrottled(boolean throttled) {
     eagerLimit = throttled ? -1 : usualEagerLimit;
     wholeLimit = Math.min(eagerLimit, eagerFragment);
+  }
+
+  Connection describe() {
+    String transport = route == null ? "none" : route.name();
+    return new Connection(transport, usualEagerLimit, exposedEagerLimit, fragment);
   }
 
   boolean isThrottled() {

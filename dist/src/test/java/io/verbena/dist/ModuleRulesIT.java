@@ -71,6 +71,8 @@ class ModuleRulesIT {
                   "jackson-dataformat-csv",
                   "commons-io",
                   "hipparchus-core",
+                  "HdrHistogram",
+                  "progressbar",
                   "picocli")),
           entry("bench/openmpi", Set.of("api", "mpiio", "bench", "compat/openmpi")),
           entry("bench/mpj", Set.of("api", "bench", "compat/mpj")),
@@ -85,6 +87,8 @@ class ModuleRulesIT {
       Map.ofEntries(
           entry("org.agrona.", "agrona"),
           entry("picocli.", "picocli"),
+          entry("org.HdrHistogram.", "HdrHistogram"),
+          entry("me.tongfei.", "progressbar"),
           entry("org.junit.jupiter.", "junit-jupiter-api"),
           entry("org.opentest4j.", "junit-jupiter-api"),
           entry("org.junit.platform.", "junit-platform-launcher"),

@@ -146,19 +146,6 @@ class MpjIT {
     }
   }
 
-  @Test
-  void theBenchmarksRunThroughBothDialects() throws Exception {
-    String rows =
-        " --batch-ms 0.01 --sizes 64 latency stream strided alltoallv allreduce put get fetchop writeall";
-    assertThat(
-            Launch.run(folder, Launch.verbena(("bench --api mpj" + rows).split(" ", -1))).lines())
-        .hasSize(1 + 5);
-    assertThat(
-            Launch.run(folder, Launch.verbena(("bench --api openmpi" + rows).split(" ", -1)))
-                .lines())
-        .hasSize(1 + 2 * 9);
-  }
-
   private static List<Path> filesIn(Path directory) throws IOException {
     try (Stream<Path> files = Files.list(directory)) {
       return files.toList();

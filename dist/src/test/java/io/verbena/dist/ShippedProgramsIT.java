@@ -4,9 +4,7 @@ import static io.verbena.dist.Launch.run;
 import static io.verbena.dist.Launch.verbena;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.dist.Launch.Result;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,14 +41,5 @@ class ShippedProgramsIT {
     String source = Launch.ROOT.resolve("examples/HashTable.java").toString();
     assertThat(run(folder, verbena("run", "-n", "4", "--transport", transport, source)).lines())
         .endsWith("every count matches the ranks' own tallies");
-  }
-
-  @Test
-  void benchRunsTheBenchmarksWithItsArguments() throws Exception {
-    assertThat(run(folder, verbena("bench", "--", "--help")).lines())
-        .anyMatch(line -> line.contains("Measures Verbena"));
-    Result refusal = run(folder, verbena("bench", "latency", "-n", "3"));
-    assertThat(refusal.error()).contains("latency", "the job has 3");
-    assertThat(refusal.exitCode()).isEqualTo(2);
   }
 }

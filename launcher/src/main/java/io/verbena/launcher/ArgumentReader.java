@@ -61,6 +61,11 @@ final class ArgumentReader {
     return false;
   }
 
+  /** The first program's options for the launcher and the JVM, as {@code run} would take them. */
+  List<String> launcherWords() {
+    return clauses.getFirst().launcherWords();
+  }
+
   /** What {@link #read} passed over, for the user to know. */
   Set<String> notes() {
     return notes;
@@ -119,8 +124,7 @@ final class ArgumentReader {
   }
 
   Dialect dialect() {
-    Dialect usual = command.equals("bench") ? Dialect.NONE : Dialect.OPENMPI;
-    String word = word(Flag.API, usual.word());
+    String word = word(Flag.API, Dialect.OPENMPI.word());
     for (Dialect dialect : Dialect.values()) {
       if (dialect.word().equals(word)) {
         return dialect;

@@ -31,7 +31,7 @@ final class Clause {
   private boolean afterJava;
   private @Nullable String java;
   private @Nullable Form form;
-  private String name = "";
+  private String name;
 
   /**
    * Takes its words from the queue, and leaves the colon.
@@ -50,6 +50,7 @@ final class Clause {
     this.words = words;
     this.environment = environment;
     this.first = first;
+    name = command;
     while (form == null && hasWords()) {
       sort(words.remove());
     }
@@ -61,6 +62,12 @@ final class Clause {
 
   Options options() {
     return options;
+  }
+
+  List<String> launcherWords() {
+    List<String> all = new ArrayList<>(own);
+    all.addAll(jvmOptions);
+    return all;
   }
 
   private boolean hasWords() {
@@ -85,10 +92,16 @@ final class Clause {
       own.add(word);
     } else if (command.equals("run")) {
       sortForRun(word);
-    } else if (word.equals("--")) {
-      form = Form.BENCH;
     } else {
-      arguments.add(word);
+      sortForBench(word);
+    }
+  }
+
+  /** Each long option of the benchmarks has a value, which may look like one of the launcher's. */
+  private void sortForBench(String word) {
+    arguments.add(word);
+    if (word.startsWith("--") && !word.contains("=") && hasWords()) {
+      arguments.add(words.remove());
     }
   }
 
@@ -205,7 +218,7 @@ final class Clause {
   }
 
   Program program(int ranks, Map<String, String> variables) {
-    Form kind = command.equals("run") ? form : command.equals("bench") ? Form.BENCH : Form.INFO;
+    Form kind = command.equals("run") ? form : command.equals("bench") ? Form.COMMAND : Form.INFO;
     if (kind == null) {
       throw LaunchException.usage(
           "name a program to run: Program.java, app.jar, a main class or a java command");

@@ -61,11 +61,14 @@ final class Commands {
       }
       case "bench" -> {
         spec.usageMessage()
-            .customSynopsis("verbena bench [options] [JVM options] [arguments]")
-            .description(
-                "Runs the benchmarks as a job. Arguments that are not listed here, and all after"
-                    + " --, go to the benchmarks: see 'verbena bench -- --help'.");
-        addJobOptions(spec);
+            .synopsisHeading("")
+            .customSynopsis("The jobs take these options of 'verbena run':");
+        for (Flag flag : Flag.values()) {
+          if (flag.suitsBench()) {
+            add(spec, flag);
+          }
+        }
+        addSettings(spec);
       }
       default -> {
         spec.usageMessage()

@@ -18,7 +18,7 @@ final class DryRun {
       int rank = lines.size();
       Program program = request.programs().get(request.programNumber(rank));
       List<String> words = new ArrayList<>(program.wrapper());
-      words.add(program.form() == Program.Form.BENCH ? "bench" : program.name());
+      words.add(program.name());
       words.addAll(program.arguments());
       String place = places.computeIfAbsent(host, _ -> place(host, placement.starter()));
       lines.add("rank " + rank + " on " + place + ": " + String.join(" ", words));

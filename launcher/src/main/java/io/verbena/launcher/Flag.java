@@ -1,5 +1,7 @@
 package io.verbena.launcher;
 
+import java.util.EnumSet;
+
 /**
  * The options of a job that are not settings, by the names that they have in Open MPI, MPICH and
  * Intel MPI. A name of several letters may be typed with one dash or two.
@@ -7,7 +9,7 @@ package io.verbena.launcher;
 enum Flag {
   RANKS("-n --np", "N", "The number of ranks. Default: one for each slot or core; 2 for bench."),
   CLASS_PATH("-cp -classpath --class-path", "PATH", "The class path. Verbena adds itself."),
-  API("--api", "openmpi|mpj|none", "Which package mpi to use. Default: openmpi; none for bench."),
+  API("--api", "openmpi|mpj|none", "Which package mpi to use. Default: openmpi."),
   HOST("-H --host", "LIST", "Hosts, as in a:8,b:8."),
   HOSTS("--hosts", "LIST", "The same, by Hydra's rules."),
   HOST_FILE("--hostfile", "FILE", "A file of hosts."),
@@ -53,6 +55,11 @@ enum Flag {
   /** How many words follow it. */
   int arity() {
     return label.isEmpty() ? 0 : label.split(" ", -1).length;
+  }
+
+  /** The others are about a user's program, and {@code bench} has an {@code --api} of its own. */
+  boolean suitsBench() {
+    return !EnumSet.of(CLASS_PATH, API, INPUT, ONE_PROGRAM, DEBUG, PROFILE).contains(this);
   }
 
   String description() {

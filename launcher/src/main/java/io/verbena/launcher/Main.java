@@ -48,7 +48,8 @@ public final class Main {
   private static int launch(String command, List<String> arguments)
       throws IOException, InterruptedException {
     ArgumentReader reader = new ArgumentReader(command, arguments, System.getenv());
-    if (reader.asksForHelp()) {
+    boolean isBench = command.equals("bench");
+    if (reader.asksForHelp() && !isBench) {
       System.out.print(Commands.help(command));
       return 0;
     }
@@ -68,6 +69,8 @@ public final class Main {
       System.out.println(String.join(System.lineSeparator(), DryRun.lines(request)));
       return 0;
     }
-    return Foreground.run(request, Installation.ofThisLauncher(), page);
+    return isBench
+        ? BenchDriver.run(reader, request, Installation.ofThisLauncher())
+        : Foreground.run(request, Installation.ofThisLauncher(), page);
   }
 }

@@ -38,7 +38,6 @@ record Program(
     MODULE,
     /** An executable, such as {@code hostname} or a script that starts a JVM itself. */
     COMMAND,
-    BENCH,
     INFO;
 
     boolean isUsersJava() {

@@ -13,8 +13,6 @@ import java.util.jar.Manifest;
 
 /** Turns a program into a command. What can be wrong with the program is found here, once. */
 final class ProgramResolver {
-  private static final String BENCH_CLASS = "io.verbena.bench.Bench";
-
   private final Program program;
   private final Dialect dialect;
   private final Installation installation;
@@ -60,10 +58,6 @@ final class ProgramResolver {
           case CLASS -> findClass(program.name());
           case MODULE -> "--module=" + program.name();
           case INFO -> Info.class.getName();
-          case BENCH -> {
-            programPath.addAll(0, installation.toolJars(dialect));
-            yield findClass(BENCH_CLASS);
-          }
           case COMMAND -> {
             wrapper.add(program.name());
             yield "";

@@ -187,11 +187,11 @@ class ArgumentReaderTest {
   @Test
   void benchPassesOnWhatIsNotRuns() {
     JobRequest request =
-        read("bench", "latency --transport tcp --report r.html -Xmx1g -- -n 5", Map.of());
+        read("bench", "latency --transport tcp --report r.html -Xmx1g --label -n", Map.of());
     assertThat(request.ranks()).isEqualTo(2);
     assertThat(request.settings().get(Setting.TRANSPORT)).isEqualTo("tcp");
     assertThat(request.programs().getFirst().jvmOptions()).containsExactly("-Xmx1g");
     assertThat(request.programs().getFirst().arguments())
-        .containsExactly("latency", "--report", "r.html", "-n", "5");
+        .containsExactly("latency", "--report", "r.html", "--label", "-n");
   }
 }

@@ -9,7 +9,10 @@ import mpi.MPI;
 import mpi.Request;
 import org.jspecify.annotations.NullMarked;
 
-/** The calls of MPJ Express, which has arrays only, and no windows or files. For one thread. */
+/**
+ * The calls of MPJ Express, which has arrays only, and no windows or files. Threads are as in
+ * {@link Calls}.
+ */
 @NullMarked
 public final class MpjCalls implements Calls.Dialect<MpjCalls.Message, Request> {
   record Message(Object array, int offset, int count, Datatype type) {}
@@ -26,13 +29,6 @@ public final class MpjCalls implements Calls.Dialect<MpjCalls.Message, Request> 
   @Override
   public void finish() {
     MPI.Finalize();
-  }
-
-  @Override
-  public boolean offers(Row row) {
-    Benchmark benchmark = row.benchmark();
-    return (row.kind() == BufferKind.ARRAY || !benchmark.hasBuffer())
-        && benchmark.isInEveryDialect();
   }
 
   @Override
@@ -79,29 +75,35 @@ public final class MpjCalls implements Calls.Dialect<MpjCalls.Message, Request> 
   }
 
   @Override
-  public IntConsumer collective(Workbench bench, Span data, Span result) {
+  public IntConsumer collective(Workbench bench, CollectiveCall call, Buffer data, Buffer result) {
     Intracomm world = MPI.COMM_WORLD;
-    Object out = message(data).array;
-    Object in = message(result).array;
-    Datatype type = message(data).type;
+    Object out = message(data.whole()).array;
+    Object in = message(result.whole()).array;
+    int from = message(data.whole()).offset;
+    Datatype type = message(data.whole()).type;
     int each = Items.inBlock(bench.row());
     int[] counts = Items.counts(each, world.Size());
     int[] places = Items.displacements(each, world.Size());
-    return switch (bench.row().benchmark()) {
+    return switch (call) {
       case BARRIER -> _ -> world.Barrier();
-      case BROADCAST -> root -> world.Bcast(root == world.Rank() ? out : in, 0, each, type, root);
-      case GATHER -> root -> world.Gather(out, 0, each, type, in, 0, each, type, root);
-      case GATHERV -> root -> world.Gatherv(out, 0, each, type, in, 0, counts, places, type, root);
-      case SCATTER -> root -> world.Scatter(out, 0, each, type, in, 0, each, type, root);
+      case BROADCAST ->
+          root -> world.Bcast(root == world.Rank() ? out : in, from, each, type, root);
+      case GATHER -> root -> world.Gather(out, from, each, type, in, from, each, type, root);
+      case GATHERV ->
+          root -> world.Gatherv(out, from, each, type, in, from, counts, places, type, root);
+      case SCATTER -> root -> world.Scatter(out, from, each, type, in, from, each, type, root);
       case SCATTERV ->
-          root -> world.Scatterv(out, 0, counts, places, type, in, 0, each, type, root);
-      case ALLGATHER -> _ -> world.Allgather(out, 0, each, type, in, 0, each, type);
-      case ALLGATHERV -> _ -> world.Allgatherv(out, 0, each, type, in, 0, counts, places, type);
-      case ALLTOALL -> _ -> world.Alltoall(out, 0, each, type, in, 0, each, type);
+          root -> world.Scatterv(out, from, counts, places, type, in, from, each, type, root);
+      case ALLGATHER -> _ -> world.Allgather(out, from, each, type, in, from, each, type);
+      case ALLGATHERV ->
+          _ -> world.Allgatherv(out, from, each, type, in, from, counts, places, type);
+      case ALLTOALL -> _ -> world.Alltoall(out, from, each, type, in, from, each, type);
       case ALLTOALLV ->
-          _ -> world.Alltoallv(out, 0, counts, places, type, in, 0, counts, places, type);
-      case REDUCE -> root -> world.Reduce(out, 0, in, 0, each, type, MPI.SUM, root);
-      case ALLREDUCE -> _ -> world.Allreduce(out, 0, in, 0, each, type, MPI.SUM);
+          _ -> world.Alltoallv(out, from, counts, places, type, in, from, counts, places, type);
+      case REDUCE -> root -> world.Reduce(out, from, in, from, each, type, MPI.SUM, root);
+      case ALLREDUCE -> _ -> world.Allreduce(out, from, in, from, each, type, MPI.SUM);
+      case REDUCESCATTER, REDUCESCATTERV ->
+          _ -> world.Reduce_scatter(out, from, in, from, counts, type, MPI.SUM);
       default -> throw new IllegalArgumentException(bench.row() + " is not offered");
     };
   }

@@ -2,6 +2,7 @@ package io.verbena.bench;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.bench.Calls.Access;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.NullMarked;
 /** A put, a get or an addition by rank 0 in the window of rank 1, and its flush. */
 @NullMarked
 final class OpenMpiAccess extends PairExercise {
-  private final Benchmark benchmark;
+  private final Access access;
   private final Win window;
   private final Buffer buffer;
   private final OpenMpiCalls.Message message;
@@ -23,10 +24,10 @@ final class OpenMpiAccess extends PairExercise {
   private final LongBuffer previous;
   private long steps;
 
-  OpenMpiAccess(Workbench bench, OpenMpiCalls dialect) throws MPIException {
+  OpenMpiAccess(Workbench bench, Access access, OpenMpiCalls dialect) throws MPIException {
     super(bench);
     Row row = bench.row();
-    benchmark = row.benchmark();
+    this.access = access;
     ByteBuffer part = MPI.newByteBuffer((int) row.bytes());
     window = new Win(part, part.capacity(), 1, MPI.INFO_NULL, MPI.COMM_WORLD);
     buffer = leads ? bench.buffer(1) : new Buffer.OffHeap(row, MemorySegment.ofBuffer(part));
@@ -48,7 +49,7 @@ final class OpenMpiAccess extends PairExercise {
 
   @Override
   public void prepare(int seed) {
-    if (benchmark != Benchmark.FETCHOP && leads == (benchmark == Benchmark.PUT)) {
+    if (access != Access.FETCH_AND_OP && leads == (access == Access.PUT)) {
       buffer.fill(seed);
     }
     meet();
@@ -67,10 +68,10 @@ final class OpenMpiAccess extends PairExercise {
       return;
     }
     try {
-      if (benchmark == Benchmark.PUT) {
+      if (access == Access.PUT) {
         window.put(
             origin, message.count(), message.type(), peer, 0, message.count(), message.type());
-      } else if (benchmark == Benchmark.GET) {
+      } else if (access == Access.GET) {
         window.get(
             origin, message.count(), message.type(), peer, 0, message.count(), message.type());
       } else {
@@ -85,7 +86,7 @@ final class OpenMpiAccess extends PairExercise {
   @Override
   public void verify(int seed) {
     meet();
-    if (benchmark != Benchmark.FETCHOP) {
+    if (access != Access.FETCH_AND_OP) {
       buffer.check(seed);
     } else if (steps != (leads ? previous.get(0) + 1 : buffer.memory.get(JAVA_LONG, 0))) {
       throw buffer.row.wrongData("after " + steps + " steps");

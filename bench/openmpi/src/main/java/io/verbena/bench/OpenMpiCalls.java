@@ -7,7 +7,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntConsumer;
 import mpi.Datatype;
 import mpi.File;
@@ -17,12 +16,9 @@ import mpi.MPIException;
 import mpi.Request;
 import org.jspecify.annotations.NullMarked;
 
-/** The calls of Open MPI's Java bindings. For one thread. */
+/** The calls of Open MPI's Java bindings. Threads are as in {@link Calls}. */
 @NullMarked
 public final class OpenMpiCalls implements Calls.Dialect<OpenMpiCalls.Message, Request> {
-  private static final Set<Benchmark> FURTHER =
-      Set.of(Benchmark.PUT, Benchmark.GET, Benchmark.FETCHOP, Benchmark.WRITEALL);
-
   record Message(Object buffer, int count, Datatype type) {}
 
   interface Call {
@@ -62,17 +58,9 @@ public final class OpenMpiCalls implements Calls.Dialect<OpenMpiCalls.Message, R
   }
 
   @Override
-  public boolean offers(Row row) {
-    return row.benchmark().isInEveryDialect() || FURTHER.contains(row.benchmark());
-  }
-
-  @Override
-  public Exercise open(Workbench bench) {
+  public Exercise access(Workbench bench, Access kind) {
     try {
-      if (!bench.row().benchmark().isOneSided()) {
-        return bench.row().benchmark().open(bench);
-      }
-      OpenMpiAccess access = new OpenMpiAccess(bench, this);
+      OpenMpiAccess access = new OpenMpiAccess(bench, kind, this);
       releases.add(_ -> access.free());
       return access;
     } catch (MPIException e) {
@@ -162,17 +150,17 @@ public final class OpenMpiCalls implements Calls.Dialect<OpenMpiCalls.Message, R
   }
 
   @Override
-  public IntConsumer collective(Workbench bench, Span data, Span result) {
+  public IntConsumer collective(Workbench bench, CollectiveCall kind, Buffer data, Buffer result) {
     Intracomm world = MPI.COMM_WORLD;
-    Object out = message(data).buffer;
-    Object in = message(result).buffer;
-    Datatype type = message(data).type;
+    Object out = message(data.whole()).buffer;
+    Object in = message(result.whole()).buffer;
+    Datatype type = message(data.whole()).type;
     int rank = bench.world().rank();
     int each = Items.inBlock(bench.row());
     int[] counts = Items.counts(each, bench.world().size());
     int[] places = Items.displacements(each, bench.world().size());
     Call call =
-        switch (bench.row().benchmark()) {
+        switch (kind) {
           case BARRIER -> _ -> world.barrier();
           case BROADCAST -> root -> world.bcast(root == rank ? out : in, each, type, root);
           case GATHER -> root -> world.gather(out, each, type, in, each, type, root);
@@ -186,6 +174,8 @@ public final class OpenMpiCalls implements Calls.Dialect<OpenMpiCalls.Message, R
               _ -> world.allToAllv(out, counts, places, type, in, counts, places, type);
           case REDUCE -> root -> world.reduce(out, in, each, type, MPI.SUM, root);
           case ALLREDUCE -> _ -> world.allReduce(out, in, each, type, MPI.SUM);
+          case REDUCESCATTER -> _ -> world.reduceScatterBlock(out, in, each, type, MPI.SUM);
+          case REDUCESCATTERV -> _ -> world.reduceScatter(out, in, counts, type, MPI.SUM);
           default -> throw new IllegalArgumentException(bench.row() + " is not offered");
         };
     return new Checked(call);

@@ -39,6 +39,10 @@ public record Results(
     ratios = Require.list(ratios, "ratios");
   }
 
+  public Results withLabel(String other) {
+    return new Results(other, date, library, machine, settings, rows, pairs, logGp, ratios);
+  }
+
   public Results withRatios(List<Ratios> others) {
     return new Results(label, date, library, machine, settings, rows, pairs, logGp, others);
   }

@@ -1,5 +1,0 @@
-/** Runs the benchmarks beside their C twin on other MPI libraries, for {@code bench/compare}. */
-@NullMarked
-package io.verbena.bench.compare;
-
-import org.jspecify.annotations.NullMarked;
