@@ -16,6 +16,16 @@
       <artifactId>verbena-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-memreg</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-linux</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -7,6 +7,7 @@ module io.verbena.linux {
       io.verbena.launcher,
       io.verbena.memreg,
       io.verbena.shm,
+      io.verbena.tcp,
       io.verbena.ucx,
       io.verbena.verbs;
 }

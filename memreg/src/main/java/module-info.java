@@ -9,6 +9,7 @@ module io.verbena.memreg {
   exports io.verbena.memreg to
       io.verbena.core,
       io.verbena.shm,
+      io.verbena.tcp,
       io.verbena.ucx,
       io.verbena.verbs;
 }

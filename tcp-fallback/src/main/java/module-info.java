@@ -1,5 +1,7 @@
 /** The TCP transport. */
 module io.verbena.tcp {
+  requires io.verbena.linux;
+  requires io.verbena.memreg;
   requires io.verbena.spi;
   requires jdk.net;
   requires static org.jspecify;

@@ -24,7 +24,8 @@ abstract class Requests<R extends Request> implements Operations<R> {
             on.trySend(data, destination, tag, mode, true)
                 ? new Sent(engine)
                 : issue(new Send(engine).define(on, data, destination, tag, mode));
-        engine.afterSend(data.bytes());
+        // An offer has used no room, and is best followed at once by any further ones.
+        engine.afterSend(request instanceof Send send && send.isUnmatched() ? 0 : data.bytes());
         return request;
       } catch (HandledException e) {
         throw e.handledOutside(lock);

@@ -30,6 +30,8 @@ public final class Linux {
       case 32 -> "broken pipe";
       case 38 -> "not implemented";
       case 104 -> "connection reset";
+      case 110 -> "connection timed out";
+      case 113 -> "no route to host";
       default -> "errno " + -result;
     };
   }

@@ -1,11 +1,13 @@
 package io.verbena.tcp;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What waits to be written to one connection: a buffer of records, and puts, whose bytes go
@@ -20,10 +22,11 @@ final class Outbound {
     long remote;
     long local;
     long left;
-    Link.Completion completion = () -> {};
+
+    /** Null for the answer to a get, whose memory stays unchanged until the peer has it all. */
+    Link.@Nullable Completion completion;
   }
 
-  private final Views views;
   private final ArrayDeque<Put> puts = new ArrayDeque<>();
   private final ArrayDeque<Put> finished = new ArrayDeque<>();
   private final ArrayDeque<Put> spares = new ArrayDeque<>();
@@ -38,16 +41,16 @@ final class Outbound {
 
   private int pieceAfter;
 
-  Outbound(Views views) {
-    this.views = views;
-  }
-
   int bufferedBytes() {
     return end - start;
   }
 
   boolean isEmpty() {
     return start == end && puts.isEmpty();
+  }
+
+  boolean hasPuts() {
+    return !puts.isEmpty();
   }
 
   /** The address at which a record of this length can be built, or {@link Link#FULL}. */
@@ -72,7 +75,9 @@ final class Outbound {
   private void moveTo(ByteBuffer target, long targetBase) {
     // Records stay 8-byte aligned, though a write can stop anywhere.
     int shift = start & -Long.BYTES;
-    Memory.copy(base + shift, targetBase, end - shift);
+    if (end > shift) {
+      Memory.copy(base + shift, targetBase, end - shift);
+    }
     buffer = target;
     base = targetBase;
     start -= shift;
@@ -80,7 +85,7 @@ final class Outbound {
     pieceAfter -= shift;
   }
 
-  void put(long key, long remote, long local, long bytes, Link.Completion completion) {
+  void put(long key, long remote, long local, long bytes, Link.@Nullable Completion completion) {
     Put put = spares.isEmpty() ? new Put() : spares.removeLast();
     put.key = key;
     put.remote = remote;
@@ -93,20 +98,26 @@ final class Outbound {
   /**
    * Writes until all is out, the socket is full or the limit is reached. Gives the bytes written.
    */
-  long write(SocketChannel channel, long limit) throws IOException {
+  long write(Stream stream, long limit) throws IOException {
+    boolean isBatch = puts.size() > 1;
+    if (isBatch) {
+      stream.batch(true);
+    }
     long total = 0;
     while (total < limit && !isEmpty()) {
       if (pieceLeft == 0 && !puts.isEmpty()) {
         beginPiece(puts.getFirst());
       }
-      // A gathering write would take both in one call, but the JDK's allocates.
       int records = (int) Math.min(limit, (pieceLeft > 0 ? pieceAfter : end) - start);
       int wanted = records > 0 ? records : pieceLeft;
-      int written = records > 0 ? writeRecords(channel, records) : writePiece(channel);
+      int written = records > 0 ? writeRecords(stream, records) : writePiece(stream);
       total += written;
       if (written < wanted) {
         break;
       }
+    }
+    if (isBatch) {
+      stream.batch(false);
     }
     if (end - start <= Wire.MAX_FRAME) {
       // Reusing the front keeps the buffer in cache.
@@ -128,20 +139,20 @@ final class Outbound {
     }
   }
 
-  private int writeRecords(SocketChannel channel, int bytes) throws IOException {
-    int written = channel.write(buffer.limit(start + bytes).position(start));
+  private int writeRecords(Stream stream, int bytes) throws IOException {
+    int written = stream.write(base + start, bytes, pieceLeft > 0);
     start += written;
     return written;
   }
 
-  private int writePiece(SocketChannel channel) throws IOException {
+  private int writePiece(Stream stream) throws IOException {
     Put put = puts.getFirst();
-    int written = channel.write(views.of(put.local, pieceLeft));
+    int written = put.completion == null ? stream.lend(put.local, pieceLeft) : stream.write(put.local, pieceLeft, false);
     pieceLeft -= written;
     put.local += written;
     put.remote += written;
     if ((put.left -= written) == 0) {
-      finished.addLast(puts.removeFirst());
+      (put.completion == null ? spares : finished).addLast(puts.removeFirst());
     }
     return written;
   }
@@ -163,7 +174,7 @@ final class Outbound {
   int runCompletions() {
     int count = 0;
     for (Put put; (put = finished.pollFirst()) != null; count++) {
-      put.completion.onCopied();
+      requireNonNull(put.completion).onCopied();
       spares.addLast(put);
     }
     return count;

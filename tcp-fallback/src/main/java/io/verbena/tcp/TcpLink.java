@@ -18,35 +18,54 @@ final class TcpLink implements Link {
   private static final int SHORT_BURST = 2;
   private static final int LONG_BURST = 16;
 
+  /** After a burst of so many nonblocking sends, the next is held from its first. */
+  private static final int TELLING_BURST = 8;
+
+  /** Replies wait for a get that is due until so many reads in a row have found nothing. */
+  private static final int PATIENT_READS = 128;
+
   /** A pause longer than this ends a burst. */
   private static final long BURST_GAP_NANOS = 20_000;
 
   private final int peer;
   private final BiConsumer<Integer, String> onLost;
-  private final Outbound outbound;
+  private final Regions regions;
+  private final Outbound outbound = new Outbound();
   private final Inbound inbound;
   private @Nullable SocketChannel channel;
+  private @Nullable Stream stream;
   private @Nullable SelectionKey sleepKey;
   private @Nullable String failure;
   private int claimedRecord;
   private int burst;
+  private int nonblockingInBurst;
+  private boolean expectsBurst;
   private long lastFlush;
+
+  /** Whether a message has left, and nothing has come since. */
+  private boolean isUnanswered;
 
   /** Whether whole messages wait for a poll. The start of a message waits for its rest. */
   private boolean held;
 
+  /** Whether replies wait until what is coming in has come, to share a system call. */
+  private boolean repliesWait;
+
+  private int emptyReads;
+
   /** The socket was full at the last write, so only a poll tries again. */
   private boolean blocked;
 
-  TcpLink(int peer, Inbox inbox, Regions regions, Views views, BiConsumer<Integer, String> onLost) {
+  TcpLink(int peer, Inbox inbox, Regions regions, BiConsumer<Integer, String> onLost) {
     this.peer = peer;
     this.onLost = onLost;
-    outbound = new Outbound(views);
-    inbound = new Inbound(peer, inbox, regions, views);
+    this.regions = regions;
+    inbound = new Inbound(peer, inbox, regions, outbound);
   }
 
-  void onConnected(SocketChannel connected, SelectionKey key) {
+  void onConnected(SocketChannel connected, Stream bytes, SelectionKey key) {
     channel = connected;
+    stream = bytes;
     sleepKey = key;
     held = true;
   }
@@ -77,15 +96,41 @@ final class TcpLink implements Link {
 
   @Override
   public void flush(boolean moreIsLikely) {
-    if (burst > 0 && System.nanoTime() - lastFlush > BURST_GAP_NANOS) {
-      burst = 0;
+    if (inbound.gets.areCompletingInARow()) {
+      repliesWait = true;
+      return;
     }
-    if (++burst <= (moreIsLikely ? SHORT_BURST : LONG_BURST)) {
+    if (burst > 0) {
+      long now = System.nanoTime();
+      if (now - lastFlush > BURST_GAP_NANOS) {
+        endBurst();
+      }
+      lastFlush = now;
+    }
+    isUnanswered = true;
+    nonblockingInBurst += moreIsLikely ? 1 : 0;
+    if (++burst <= (!moreIsLikely ? LONG_BURST : expectsBurst ? 0 : SHORT_BURST)) {
       writeUnlessBlocked();
     } else {
       held = true;
+      if (burst > 1) {
+        return;
+      }
     }
     lastFlush = System.nanoTime();
+  }
+
+  private void endBurst() {
+    if (nonblockingInBurst > 0) {
+      expectsBurst = nonblockingInBurst >= TELLING_BURST;
+    }
+    burst = 0;
+    nonblockingInBurst = 0;
+  }
+
+  @Override
+  public boolean hidesRoundTrip(boolean moreIsLikely) {
+    return moreIsLikely && (isUnanswered || regions.hasSources());
   }
 
   @Override
@@ -103,11 +148,13 @@ final class TcpLink implements Link {
     if (failure != null) {
       outbound.discard();
     }
-    if (channel == null || outbound.isEmpty()) {
+    boolean hasAskedAll = failure != null || inbound.gets.ask(outbound);
+    if (stream == null || outbound.isEmpty()) {
       return false;
     }
+    repliesWait = !hasAskedAll || (repliesWait && limit < Long.MAX_VALUE);
     try {
-      long written = outbound.write(channel, limit);
+      long written = outbound.write(stream, limit);
       blocked = written < limit && !outbound.isEmpty();
       return written > 0;
     } catch (IOException e) {
@@ -122,6 +169,7 @@ final class TcpLink implements Link {
       failure = cause;
     }
     blocked = false;
+    repliesWait = false;
     outbound.discard();
   }
 
@@ -139,6 +187,23 @@ final class TcpLink implements Link {
   }
 
   @Override
+  public boolean canGet(long key, long localKey) {
+    return Regions.isSource(key) && localKey != Transport.NO_KEY;
+  }
+
+  @Override
+  public void get(
+      long key, long remote, long localKey, long local, long bytes, Completion completion) {
+    inbound.gets.add(key, remote, localKey, local, bytes, completion);
+    // It may be one of many offers that have come together.
+    if (inbound.hasRecord()) {
+      repliesWait = true;
+    } else {
+      flush(true);
+    }
+  }
+
+  @Override
   public void put(
       long key, long remote, long localKey, long local, long bytes, Completion completion) {
     outbound.put(key, remote, local, bytes, completion);
@@ -147,23 +212,36 @@ final class TcpLink implements Link {
 
   /** Reads only if told that it may be worth a system call. Gives zero if nothing moved. */
   int poll(int budget, boolean readable) {
-    SocketChannel open = channel;
+    Stream open = stream;
     if (open == null) {
       return 0;
     }
-    burst = 0;
+    endBurst();
     int work = (held || blocked) && write(Long.MAX_VALUE) ? 1 : 0;
     held = false;
     work += outbound.runCompletions();
     try {
       if (budget > 0 && (readable || inbound.hasRecord() || failure != null)) {
-        work += inbound.receive(open, budget);
+        int received = inbound.receive(open, budget);
+        work += received;
+        isUnanswered &= received == 0;
+        reply(received > 0);
+      } else if (budget > 0) {
+        reply(false);
       }
     } catch (IOException e) {
       fail(String.valueOf(e.getMessage()));
       return reportLoss();
     }
     return work == 0 && failure != null && budget > 0 ? reportLoss() : work;
+  }
+
+  private void reply(boolean hasReceived) {
+    emptyReads = hasReceived ? 0 : Math.min(emptyReads + 1, PATIENT_READS);
+    boolean mayWait = emptyReads < PATIENT_READS && inbound.gets.isAnyDue();
+    if ((outbound.hasPuts() || (repliesWait && !mayWait)) && !inbound.hasRecord()) {
+      writeUnlessBlocked();
+    }
   }
 
   private int reportLoss() {
@@ -174,7 +252,7 @@ final class TcpLink implements Link {
 
   boolean needsPoll() {
     return channel != null
-        && (failure != null || held || blocked || outbound.hasCompletions() || inbound.hasRecord());
+        && (failure != null || held || repliesWait || blocked || outbound.hasCompletions() || inbound.hasRecord());
   }
 
   void prepareSleep() {
@@ -187,6 +265,7 @@ final class TcpLink implements Link {
     if (channel != null) {
       Sockets.hangUp(channel);
       channel = null;
+      stream = null;
     }
   }
 }

@@ -36,6 +36,6 @@ public final class TcpProvider implements Transport.Provider {
   @Override
   public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
-    return new TcpTransport(job, settings, inbox);
+    return new TcpTransport(job, settings, heap, inbox);
   }
 }

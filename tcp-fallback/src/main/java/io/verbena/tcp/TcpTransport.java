@@ -2,7 +2,10 @@ package io.verbena.tcp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbena.linux.RawSocket;
+import io.verbena.memreg.SharedHeap;
 import io.verbena.spi.Directory;
+import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Settings;
@@ -25,13 +28,14 @@ final class TcpTransport implements Transport {
   private static final int READ_ALL_LINKS = 4;
 
   private static final int EAGER = 256 << 10;
+  private static final int LENT_ABOVE = 32 << 10;
 
   private static final String ADDRESS_KEY = "tcp";
 
   private final Directory job;
   private final Inbox inbox;
   private final Regions regions = new Regions();
-  private final Views views = new Views();
+  private final @Nullable SharedHeap heap;
   private final @Nullable TcpLink[] byPeer;
   private final Switchboard switchboard;
   private final Queue<Switchboard.Outcome> outcomes = new ConcurrentLinkedQueue<>();
@@ -45,7 +49,8 @@ final class TcpTransport implements Transport {
   private int readyBudget;
   private int readyWork;
 
-  TcpTransport(Directory job, Settings settings, Inbox inbox) throws IOException {
+  TcpTransport(Directory job, Settings settings, Heap heap, Inbox inbox) throws IOException {
+    this.heap = heap instanceof SharedHeap shared ? shared : null;
     this.job = job;
     this.inbox = inbox;
     byPeer = new TcpLink[job.size()];
@@ -65,7 +70,7 @@ final class TcpTransport implements Transport {
 
   @Override
   public Thresholds thresholds() {
-    return new Thresholds(Wire.FRAGMENT, EAGER, EAGER, Long.MAX_VALUE);
+    return new Thresholds(Wire.FRAGMENT, EAGER, LENT_ABOVE, Long.MAX_VALUE);
   }
 
   @Override
@@ -84,7 +89,7 @@ final class TcpTransport implements Transport {
   private TcpLink linkTo(int peer) {
     TcpLink link = byPeer[peer];
     if (link == null) {
-      link = new TcpLink(peer, inbox, regions, views, this::onLost);
+      link = new TcpLink(peer, inbox, regions, this::onLost);
       byPeer[peer] = link;
     }
     return link;
@@ -150,12 +155,24 @@ final class TcpTransport implements Transport {
   private void connect(TcpLink link, SocketChannel channel) {
     try {
       channel.register(poller, SelectionKey.OP_READ, link);
-      link.onConnected(channel, channel.register(sleeper, SelectionKey.OP_READ));
+      link.onConnected(channel, streamOf(channel), channel.register(sleeper, SelectionKey.OP_READ));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     open = Arrays.copyOf(open, open.length + 1);
     open[open.length - 1] = link;
+  }
+
+  private Stream streamOf(SocketChannel channel) throws IOException {
+    RawSocket socket = heap == null ? null : RawSocket.under(channel);
+    if (heap == null || socket == null) {
+      return new ChannelStream(channel);
+    }
+    // Loopback has no congestion, and the pacing of BBR only delays it.
+    if (channel.socket().getInetAddress().isLoopbackAddress()) {
+      socket.sendUnpaced();
+    }
+    return new KernelStream(socket, heap);
   }
 
   @Override
@@ -168,15 +185,20 @@ final class TcpTransport implements Transport {
     return false;
   }
 
-  /** Peers cannot get, so only what they may write is worth a key. */
+  /** A get saves a copy only if the memory can be lent, so no other source is worth a key. */
   @Override
   public long expose(long address, long bytes, @Nullable MemorySegment owner, Use use) {
-    return use != Use.SOURCE ? regions.add(address, bytes) : NO_KEY;
+    boolean isSource = use == Use.SOURCE;
+    return !isSource || (heap != null && heap.offsetOf(address, bytes) != 0)
+        ? regions.add(address, bytes, isSource)
+        : NO_KEY;
   }
 
   @Override
   public void conceal(long key) {
-    regions.remove(key);
+    if (key != NO_KEY) {
+      regions.remove(key);
+    }
   }
 
   @Override

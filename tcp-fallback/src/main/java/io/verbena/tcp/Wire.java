@@ -11,15 +11,21 @@ import java.nio.ByteBuffer;
  * <pre>
  * frame: | FRAME (4) | length (4) | frame ... | padding to 8 bytes |
  * put:   | PUT (4)   | length (4) | key (8) | address (8) | bytes ... |
+ * get:   | GET (4)   | 0 (4) | key (8) | address (8) | length (8) | key (8) and address (8) to put to |
  * </pre>
  */
 final class Wire {
   static final int FRAME = 1;
   static final int PUT = 2;
+  static final int GET = 4;
 
   static final int LENGTH = 4;
   static final int KEY = 8;
   static final int ADDRESS = 16;
+  static final int GET_LENGTH = 24;
+  static final int SINK_KEY = 32;
+  static final int SINK_ADDRESS = 40;
+  static final int GET_RECORD = 48;
   static final int FRAME_HEADER = 8;
   static final int PUT_HEADER = 24;
 

@@ -3,6 +3,7 @@ package io.verbena.tcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.memreg.SharedHeap;
 import io.verbena.spi.Directory;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
@@ -16,12 +17,15 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Who gets a connection, and what a peer may do with one, over real loopback sockets. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -32,6 +36,7 @@ class TcpTransportTest {
   @AfterEach
   void closeRanks() {
     ranks.forEach(rank -> rank.transport.close());
+    ranks.forEach(rank -> rank.heap.close());
   }
 
   @RepeatedTest(30)
@@ -121,6 +126,55 @@ class TcpTransportTest {
   }
 
   @Test
+  void getsArriveWholeAndInOrderThoughTheLinkIsFull() throws IOException {
+    Rank origin = new Rank(0, "secret");
+    Rank target = new Rank(1, "secret");
+    int[] lengths = {1, 70_001, 3 << 20, 4096, 65_536};
+    MemorySegment source = Memory.ALL.asSlice(target.heap.allocate(4 << 20).address(), 4 << 20);
+    byte[] noise = new byte[4 << 20];
+    new Random(1).nextBytes(noise);
+    source.copyFrom(MemorySegment.ofArray(noise));
+    long key = target.transport.expose(source.address(), noise.length, null, Transport.Use.SOURCE);
+    Link link = origin.transport.link(1);
+    while (link.claim(Long.BYTES) != Link.FULL) {
+      link.commit();
+    }
+    List<Integer> whole = new ArrayList<>();
+    for (int length : lengths) {
+      long sink = origin.heap.allocate(length).address();
+      long sinkKey = origin.transport.expose(sink, length, null, Transport.Use.SINK);
+      MemorySegment expected = source.asSlice(length % 1000, length);
+      assertThat(link.canGet(key, sinkKey)).isTrue();
+      Link.Completion check =
+          () -> whole.add(Memory.ALL.asSlice(sink, length).mismatch(expected) < 0 ? length : -1);
+      link.get(key, expected.address(), sinkKey, sink, length, check);
+    }
+    pollUntil(() -> whole.size() == lengths.length);
+    assertThat(whole).containsExactly(1, 70_001, 3 << 20, 4096, 65_536);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SOURCE, 1, false", "SINK, 0, false", "SOURCE, 0, true"})
+  void aGetOfWhatIsNotOnOfferReadsNothing(Transport.Use use, int shift, boolean isStale)
+      throws IOException {
+    Rank origin = new Rank(0, "secret");
+    Rank target = new Rank(1, "secret");
+    long source = target.heap.allocate(64).address();
+    Memory.ALL.asSlice(source, 64).fill((byte) 1);
+    long key = target.transport.expose(source, 32, null, use);
+    if (isStale) {
+      target.transport.conceal(key);
+      target.transport.expose(source, 32, null, use);
+    }
+    long sink = origin.heap.allocate(32).address();
+    long sinkKey = origin.transport.expose(sink, 32, null, Transport.Use.SINK);
+    origin.transport.link(1).get(key, source + shift, sinkKey, sink, 32, () -> {});
+    pollUntil(() -> !origin.lost.isEmpty());
+    assertThat(target.lost.getFirst()).contains("read outside");
+    assertThat(Memory.getLong(sink)).isZero();
+  }
+
+  @Test
   void aPeerThatGoesAwayIsReported() throws IOException {
     Rank stays = new Rank(0, "secret");
     Rank goes = new Rank(1, "secret");
@@ -141,6 +195,7 @@ class TcpTransportTest {
   private final class Rank implements Directory, Inbox {
     final int rank;
     final String secret;
+    final SharedHeap heap = new SharedHeap();
     final TcpTransport transport;
     final List<Long> received = new ArrayList<>();
     final List<String> lost = new ArrayList<>();
@@ -148,13 +203,14 @@ class TcpTransportTest {
     Rank(int rank, String secret) throws IOException {
       this.rank = rank;
       this.secret = secret;
-      transport = new TcpTransport(this, Settings.defaults(), this);
+      transport = new TcpTransport(this, Settings.defaults(), heap, this);
       ranks.add(this);
     }
 
     void close() {
       ranks.remove(this);
       transport.close();
+      heap.close();
     }
 
     void send(int peer, long value) {

@@ -97,7 +97,7 @@ class WireFuzzTest {
       MemorySegment memory = arena.allocate(EXPOSED + 2 * GUARD);
       Regions regions = new Regions();
       long exposed = memory.address() + GUARD;
-      long key = regions.add(exposed, EXPOSED);
+      long key = regions.add(exposed, EXPOSED, false);
       for (int seed = 0; seed < SEEDS; seed++) {
         Random random = new Random(seed);
         ByteBuffer stream = damagedRecords(random, key, exposed);
@@ -155,7 +155,7 @@ class WireFuzzTest {
             throw new AssertionError(cause);
           }
         };
-    Inbound inbound = new Inbound(1, inbox, regions, new Views());
+    Inbound inbound = new Inbound(1, inbox, regions, new Outbound());
     try (SocketChannel writer = connect();
         SocketChannel reader = listener.accept()) {
       writer.configureBlocking(false);
@@ -169,7 +169,7 @@ class WireFuzzTest {
           } else {
             writer.shutdownOutput();
           }
-          inbound.receive(reader, 1 + random.nextInt(3));
+          inbound.receive(new ChannelStream(reader), 1 + random.nextInt(3));
         }
       } catch (IOException end) {
         return end;

@@ -1,0 +1,22 @@
+package io.verbena.tcp;
+
+import java.io.IOException;
+
+/** A connection's bytes, to and from native memory. No call waits: each gives how many moved. */
+interface Stream {
+  /** Gives -1 once the peer has closed the connection. */
+  int read(long address, int bytes) throws IOException;
+
+  /**
+   * @param moreFollows whether another write comes at once
+   */
+  int write(long address, int bytes, boolean moreFollows) throws IOException;
+
+  /** Brackets writes that are better sent in full packets. */
+  default void batch(boolean begins) {}
+
+  /** Writes bytes that stay as they are until the peer has read them, and so need no copy. */
+  default int lend(long address, int bytes) throws IOException {
+    return write(address, bytes, false);
+  }
+}
