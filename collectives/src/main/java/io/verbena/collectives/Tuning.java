@@ -37,6 +37,9 @@ final class Tuning {
 
   private static final long CROWDED_DIRECT_ROOTED_BYTES = 32 << 10;
 
+  private static final long PAIRS_CELL_BYTES = 8;
+  private static final long PAIRS_MESSAGE_BYTES = 4 << 10;
+
   /** Up to this much from all ranks together, each folds all of it to save a meeting. */
   private static final long FOLD_ALL_BYTES = 8 << 10;
 
@@ -82,8 +85,9 @@ final class Tuning {
     hostsAreRanges = hosts.areRanges;
   }
 
-  /** For one group. It may count on a meeting if {@code meets}. */
-  Algorithm choose(Kind kind, long bytes, boolean commutative, boolean meets) {
+  /** For one group. It may count on a meeting if {@code mayMeet}. */
+  Algorithm choose(Kind kind, long bytes, boolean commutative, boolean mayMeet) {
+    boolean meets = mayMeet && !isForPairsMessages(kind, bytes);
     return switch (kind) {
       case BARRIER -> meets ? DIRECT : barrier();
       case BROADCAST -> meets && bytes >= directRootedBytes() ? DIRECT : broadcast(bytes);
@@ -98,6 +102,12 @@ final class Tuning {
       case REDUCE_SCATTER -> meets ? DIRECT : reduceScatter(bytes, commutative);
       default -> LINEAR;
     };
+  }
+
+  /** Data that outgrows a cell is found by a second read, which a message saves two ranks. */
+  private boolean isForPairsMessages(Kind kind, long bytes) {
+    long block = kind == Kind.ALL_GATHER_V || kind == Kind.REDUCE_SCATTER ? bytes / 2 : bytes;
+    return size == 2 && !crowded && block > PAIRS_CELL_BYTES && block <= PAIRS_MESSAGE_BYTES;
   }
 
   /** Objects are reduced on one rank: each hop encodes them, and all must get the same. */

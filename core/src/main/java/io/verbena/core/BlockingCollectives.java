@@ -12,6 +12,7 @@ abstract class BlockingCollectives extends PointToPoint {
   private @Nullable Party party;
   private @Nullable SpanCollective spare;
   private @Nullable QuickMeeting quick;
+  private @Nullable Routines routines;
 
   // One thread at a time runs a collective, so one of each is enough.
   private final double[] oneDouble = new double[1];
@@ -44,20 +45,33 @@ abstract class BlockingCollectives extends PointToPoint {
 
   private CollectiveCall call() {
     SpanCollective collective = spare;
-    spare = null;
-    return (collective != null ? collective : new SpanCollective(this)).call;
+    if (collective == null) {
+      collective = new SpanCollective(this);
+      spare = collective;
+    }
+    return collective.call;
   }
 
   private void run(CollectiveCall call) {
     try {
-      finish(call.operation);
+      runLocked(call);
     } finally {
       lock.exit();
     }
   }
 
-  private void finish(SpanCollective collective) {
+  private void runLocked(CollectiveCall call) {
+    Routine routine = routines == null ? null : routines.find(call);
+    int next = routine == null ? 0 : routine.run();
+    if (next != Routine.DONE) {
+      finish(call.operation, next, routine == null);
+    }
+  }
+
+  private void finish(SpanCollective collective, int stepsTaken, boolean isNew) {
+    spare = null;
     try {
+      collective.stepsTaken = stepsTaken;
       collective.launchInOrder();
       engine.waiting.finish(collective, 1);
       collective.report();
@@ -66,6 +80,10 @@ abstract class BlockingCollectives extends PointToPoint {
         context.board.fault = new Fault(e.kind(), "an earlier collective has failed half-way", e);
       }
       throw e instanceof HandledException handled ? handled.handledOutside(lock) : e;
+    }
+    if (isNew && !isClosed()) {
+      routines = routines != null ? routines : new Routines(party());
+      routines.learnFrom(collective);
     }
     engine.afterSend(collective.bytes());
     collective.forget();
@@ -79,6 +97,7 @@ abstract class BlockingCollectives extends PointToPoint {
   final void leaveFastPaths() {
     super.leaveFastPaths();
     quick = null;
+    routines = null;
   }
 
   @Override
@@ -86,7 +105,7 @@ abstract class BlockingCollectives extends PointToPoint {
     lock.enter();
     try {
       if (quick == null || !quick.tryBarrier()) {
-        finish(call().barrier().operation);
+        finish(call().barrier().operation, 0, false);
       }
     } finally {
       lock.exit();
@@ -151,7 +170,7 @@ abstract class BlockingCollectives extends PointToPoint {
           || data == null
           || result == null
           || !(op instanceof Op predefined && quick.tryAllReduce(data, result, predefined))) {
-        finish(call().allReduce(data, result, op).operation);
+        runLocked(call().allReduce(data, result, op));
       }
     } finally {
       lock.exit();

@@ -61,7 +61,7 @@ final class Board extends Node implements Operation.Owner {
   /** The collectives that wait for it, the current one first. */
   final Fifo<Meetings> users = new Fifo<>();
 
-  /** Set while a {@link QuickMeeting} hands over to a plan. */
+  /** Set while a {@link QuickMeeting} or a {@link Routine} hands over to a plan. */
   boolean hasArrivedEarly;
 
   /** Set if it could not be made, or is out of step. */
@@ -208,6 +208,31 @@ final class Board extends Node implements Operation.Owner {
     Memory.putLong(note + 2 * Long.BYTES, (long) fingerprint << 32 | number & 0xffffffffL);
     Memory.putLongRelease(
         cellOf(rank), (long) meeting << Integer.SIZE | Integer.toUnsignedLong(mark));
+  }
+
+  /**
+   * Arrives for the log's next call, and ends the meeting if all come soon and agree. Otherwise
+   * this rank {@link #hasArrivedEarly}.
+   *
+   * @param inline a bit for each rank whose data must be in its cell
+   */
+  boolean meetAtOnce(CallLog log, long call, long bytes, int fingerprint, int flags, long inline) {
+    int signature = Meetings.signature(call, bytes, fingerprint, log.started);
+    arrive(signature | flags, call, bytes, fingerprint, log.started);
+    int looks = patience();
+    for (int other = 0; other < size; other++) {
+      long mark;
+      while ((mark = markOf(other)) < 0 && looks-- > 0) {
+        pause();
+      }
+      if (mark < 0 || !Meetings.isPlain((int) mark, signature, (inline >>> other & 1) != 0)) {
+        hasArrivedEarly = true;
+        return false;
+      }
+    }
+    onMet();
+    log.started++;
+    return true;
   }
 
   /** How often a blocking call may {@link #pause} and look again, before it turns to polling. */

@@ -84,12 +84,21 @@ final class CallLog {
     if (running == 0 && !isAuditing && !isPersistent) {
       audit();
     }
-    call.number = started++;
-    int at = WORDS * (call.number & (KEPT - 1));
-    recent[at] = (long) call.number << Integer.SIZE | call.fingerprint << 1 | 1;
-    recent[at + 1] = call.note;
-    recent[at + 2] = call.agreedBytes;
+    call.number = started;
+    append(call.note, call.agreedBytes, call.fingerprint);
     return objection;
+  }
+
+  /** Whether the next call needs nothing but {@link #append}. */
+  boolean isUneventful() {
+    return started - nextCare < 0;
+  }
+
+  void append(long note, long bytes, int fingerprint) {
+    int at = WORDS * (started & (KEPT - 1));
+    recent[at] = (long) started++ << Integer.SIZE | fingerprint << 1 | 1;
+    recent[at + 1] = note;
+    recent[at + 2] = bytes;
   }
 
   /** The slow side of {@link #place}: the first time, now and then, and when asked for. */

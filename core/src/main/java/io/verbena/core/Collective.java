@@ -35,6 +35,10 @@ abstract class Collective extends Operation implements Operation.Owner {
   long note;
   long agreedBytes;
   int fingerprint;
+  int hash;
+
+  /** How many steps a {@link Routine} has taken of the next run. */
+  int stepsTaken;
 
   /** Null if it runs outside the order. */
   @Nullable CallLog log;
@@ -48,7 +52,6 @@ abstract class Collective extends Operation implements Operation.Owner {
   /** Set once it has waited so long that it asks each rank that it has to wait for. */
   @Nullable Inquiry inquiry;
 
-  private int hash;
   private @Nullable Fault objection;
   private @Nullable Party party;
   private final List<Send> sends = new ArrayList<>(0);
@@ -197,7 +200,8 @@ abstract class Collective extends Operation implements Operation.Owner {
   @Override
   void begin() {
     party().context().retain();
-    nextStep = 0;
+    nextStep = stepsTaken;
+    stepsTaken = 0;
     hasGivenUp = false;
     isSwept = false;
     if (log != null) {
@@ -311,19 +315,28 @@ abstract class Collective extends Operation implements Operation.Owner {
         || !engine.mayWatchOneLink()) {
       return false;
     }
+    return !holdsUpSend(nextStep);
+  }
+
+  /** Whether a send may come after that step, before the next wait. */
+  final boolean holdsUpSend(int step) {
     List<Step> steps = plan().steps();
-    for (int index = nextStep + 1; index < Math.min(steps.size(), nextStep + LOOK_AHEAD); index++) {
+    for (int index = step + 1; index < Math.min(steps.size(), step + LOOK_AHEAD); index++) {
       Step.Action action = steps.get(index).action();
       if (action == Step.Action.SEND || action == Step.Action.WAIT) {
-        return action == Step.Action.WAIT;
+        return action == Step.Action.SEND;
       }
     }
-    return false;
+    return true;
   }
 
   /** The header of this collective's message to a peer. */
   final long envelopeTo(int peer, int fingerprint) {
-    return Frames.envelope(party().roster().contexts[peer] + 1, tag, fingerprint);
+    return envelopeTo(peer, tag, fingerprint);
+  }
+
+  final long envelopeTo(int peer, int ownTag, int fingerprint) {
+    return Frames.envelope(party().roster().contexts[peer] + 1, ownTag, fingerprint);
   }
 
   private boolean settleReceives() {

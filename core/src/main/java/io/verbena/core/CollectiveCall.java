@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class CollectiveCall {
   final SpanCollective operation;
 
-  String name = "";
+  String name = "barrier";
   Kind kind = Kind.BARRIER;
 
   // Each a Span, Blocks or null.
@@ -51,8 +51,8 @@ final class CollectiveCall {
       this.result = result;
       this.op = op;
       this.root = root;
+      this.name = name;
     }
-    this.name = name;
     return this;
   }
 

@@ -71,6 +71,17 @@ final class Combiner {
     if (predefined == null) {
       return engine.userFunctions.apply((UserOp) requireNonNull(op), type, left, right, out, bytes);
     }
+    apply(predefined, left, right, out, bytes, unifies, engine);
+    return null;
+  }
+
+  /** Null for a function of the program's. */
+  Reducer.@Nullable Kernel kernel() {
+    return kernel;
+  }
+
+  static void apply(
+      Reducer.Kernel predefined, Place left, Place right, long out, long bytes, boolean unifies, Engine engine) {
     if (left.address != 0 && right.address != 0) {
       predefined.apply(left.address, right.address, out, bytes);
     } else {
@@ -87,6 +98,5 @@ final class Combiner {
     if (unifies) {
       predefined.unifyNaNs(out, bytes);
     }
-    return null;
   }
 }

@@ -111,19 +111,33 @@ final class Meetings extends Node {
   }
 
   /**
-   * Shows a place in the cell itself, if it fits and the others can find its parts there.
+   * The flags for showing bytes in the cell itself; zero if they do not fit, or the others could
+   * not find their parts there.
    *
-   * @param start how far the place lies from part 0 of its area
+   * @param start how far they lie from part 0 of their area
    */
-  boolean tryShowInline(Place place, long start, boolean isOnePart) {
-    if (place.bytes > board.inlineBytes || (start != 0 && !isOnePart)) {
-      return false;
+  int inlineFlags(long length, long start, boolean isOnePart) {
+    if (length > board.inlineBytes || (start != 0 && !isOnePart)) {
+      return 0;
     }
+    return start == 0 ? INLINE : INLINE | ALONE;
+  }
+
+  /** Whether a mark is of the same call, and asks for no further meeting. */
+  static boolean isPlain(int mark, int signature, boolean mustBeInline) {
+    return (mark & ~(INLINE | ALONE)) == signature && (!mustBeInline || (mark & INLINE) != 0);
+  }
+
+  /** Where a rank that shows bytes in its cell has the one that lies so far from part 0. */
+  static long inCell(Board board, int owner, long start) {
+    return board.dataOf(owner) + (start == 0 || (board.markOf(owner) & ALONE) != 0 ? 0 : start);
+  }
+
+  void showInline(Place place, long start, int inlineFlags) {
     long cell = board.begin(null);
     ownOrigin = cell - start;
     place.read(0, cell, place.bytes);
-    arrive(start == 0 ? INLINE : INLINE | ALONE);
-    return true;
+    arrive(inlineFlags);
   }
 
   /**
@@ -162,12 +176,9 @@ final class Meetings extends Node {
     if (owner == board.rank) {
       return ownOrigin + start;
     }
-    long data = board.dataOf(owner);
-    long mark = board.markOf(owner);
-    if ((mark & INLINE) != 0) {
-      return (mark & ALONE) != 0 ? data : data + start;
-    }
-    return board.resolve(owner, Memory.getLong(data) + start);
+    return (board.markOf(owner) & INLINE) != 0
+        ? inCell(board, owner, start)
+        : board.resolve(owner, Memory.getLong(board.dataOf(owner)) + start);
   }
 
   private boolean allAreThere() {

@@ -12,13 +12,14 @@ import io.verbena.spi.Memory;
 /**
  * The fast path of a blocking barrier, and of an allreduce that fits a cell of the {@link Board}.
  * It arrives just as the direct plan would. If the others are not there soon, or do not agree, it
- * gives false, and the plan takes over from that arrival.
+ * gives false, and the plan takes over from that arrival. Unlike a {@link Routine} it looks nothing
+ * up: a rank that is back at once finds the line of cells still in its cache, and saves a transfer.
  */
 final class QuickMeeting {
   private static final long BARRIER_CALL = CallNote.of(Kind.BARRIER, null, 0);
 
   private final Engine engine;
-  private final Context context;
+  private final CallLog calls;
   private final Board board;
   private final boolean takesBarriers;
   private final boolean takesReductions;
@@ -26,7 +27,7 @@ final class QuickMeeting {
 
   QuickMeeting(Party party, Board board) {
     engine = party.roster().engine();
-    context = party.context();
+    calls = party.context().calls;
     this.board = board;
     takesBarriers = party.plans().plan(Kind.BARRIER, -1, 0, true, true).meets();
     Plan reduction = party.plans().plan(Kind.ALL_REDUCE, board.inlineBytes, 0, true, true);
@@ -43,7 +44,7 @@ final class QuickMeeting {
       return false;
     }
     board.begin(null);
-    return meet(BARRIER_CALL, -1, 0, 0);
+    return board.meetAtOnce(calls, BARRIER_CALL, -1, 0, 0, 0);
   }
 
   @SuppressWarnings("ReferenceEquality") // The same object means in place.
@@ -66,7 +67,8 @@ final class QuickMeeting {
     } else {
       Packer.pack(data, 0, cell, bytes);
     }
-    if (!meet(CallNote.of(Kind.ALL_REDUCE, op, 0), bytes, data.fingerprint(), Meetings.INLINE)) {
+    long note = CallNote.of(Kind.ALL_REDUCE, op, 0);
+    if (!board.meetAtOnce(calls, note, bytes, data.fingerprint(), Meetings.INLINE, -1)) {
       return false;
     }
     fold(kernel, result, bytes);
@@ -78,25 +80,6 @@ final class QuickMeeting {
         && result.bytes() == data.bytes()
         && !data.overlaps(result)
         && engine.lifetimes.objectionTo(result) == null;
-  }
-
-  private boolean meet(long call, long bytes, int fingerprint, int flags) {
-    int mark = Meetings.signature(call, bytes, fingerprint, context.calls.started) | flags;
-    board.arrive(mark, call, bytes, fingerprint, context.calls.started);
-    int looks = board.patience();
-    for (int rank = 0; rank < board.size; rank++) {
-      long theirs;
-      while ((theirs = board.markOf(rank)) < 0 && looks-- > 0) {
-        board.pause();
-      }
-      if (theirs < 0 || (int) theirs != mark) {
-        board.hasArrivedEarly = true;
-        return false;
-      }
-    }
-    board.onMet();
-    context.calls.started++;
-    return true;
   }
 
   private void fold(Reducer.Kernel kernel, Span result, long bytes) {

@@ -95,6 +95,11 @@ final class Side implements LateResult {
     return bytes;
   }
 
+  /** The span that holds all parts, if one does. */
+  @Nullable Span whole() {
+    return span;
+  }
+
   boolean isUsed() {
     return span != null || blocks != null;
   }

@@ -21,6 +21,8 @@ final class SpanCollective extends Collective {
   /** A spare keeps buffers up to this size, since the same call tends to come again. */
   private static final long REMEMBERED_BYTES = 16 << 10;
 
+  private static final int ROUTINE_STEPS = 32;
+
   final CollectiveCall call = new CollectiveCall(this);
 
   /** If not zero, the {@link CallNote} of the call that it runs for. */
@@ -137,6 +139,7 @@ final class SpanCollective extends Collective {
     }
     worksInResult =
         workBytes > 0
+            && stepsTaken == 0
             && binding.grain > 0
             && result.isFilled
             && !binding.isInPlace
@@ -146,9 +149,46 @@ final class SpanCollective extends Collective {
     if (scratchBytes > 0) {
       scratch = borrow(scratchBytes + Memory.CACHE_LINE);
       work = Memory.alignUp(scratch.address(), Memory.CACHE_LINE);
+      if (stepsTaken > 0) {
+        Memory.copy(routineScratch(), work, scratchBytes);
+      }
     }
     fittedBlocks = 0;
     fittedBytes = 0;
+  }
+
+  private long routineScratch() {
+    return engine.scratch() + Routine.SCRATCH_START;
+  }
+
+  /** Whether the call that has just run is small and plain. */
+  boolean suitsRoutine() {
+    return bytes() <= REMEMBERED_BYTES
+        && scratchBytes <= REMEMBERED_BYTES
+        && plan().steps().size() <= ROUTINE_STEPS
+        && call.isChecked
+        && !fillsInOrder
+        && data.isBackToBack()
+        && result.isBackToBack()
+        && (call.op == null || binding.combiner.kernel() != null)
+        && !Checks.isMixed(fingerprint)
+        && (binding.grain == 0 || binding.bytes == passLimit);
+  }
+
+  void teach(Routine routine) {
+    routine.clear();
+    routine.note = note;
+    routine.agreedBytes = agreedBytes;
+    routine.fingerprint = fingerprint;
+    routine.hash = hash;
+    routine.bytes = bytes();
+    routine.board = meets ? party().context().board : null;
+    routine.kernel = call.op == null ? null : binding.combiner.kernel();
+    routine.unifies = plan().reducesEverywhere();
+    worksInResult = false;
+    work = routineScratch();
+    routine.shape.model(call, data, result);
+    routine.isUsable = Lesson.write(this, routine);
   }
 
   private void stage(boolean stagesData, boolean isLate) {
@@ -190,7 +230,7 @@ final class SpanCollective extends Collective {
   }
 
   /** Finds one of this rank's own slices. */
-  private Place find(Slice slice, Place place) {
+  Place find(Slice slice, Place place) {
     return find(slice.area(), slice.first(), slice.end(), place);
   }
 
@@ -213,35 +253,38 @@ final class SpanCollective extends Collective {
     if (slice.owner() == Slice.OWN) {
       return find(slice, place);
     }
-    long start = sideOf(slice.area()).cut.start(slice.first());
-    return place.set(requireNonNull(meetings).addressOf(slice.owner(), start), bytes);
+    return place.set(requireNonNull(meetings).addressOf(slice.owner(), startOf(slice)), bytes);
   }
 
-  /** Sets {@link #from} to the bytes of a message, and gives their fingerprint. */
-  private int findMessage(Slice slice) {
+  long startOf(Slice slice) {
+    return sideOf(slice.area()).cut.start(slice.first());
+  }
+
+  /** Sets a place to the bytes of a message, and gives their fingerprint. */
+  int findMessage(Slice slice, Place place) {
     if (slice.isEmpty()) {
-      from.set(0, 0);
+      place.set(0, 0);
       return Checks.UNTYPED;
     }
-    return sideOf(slice.area()).fingerprintOf(slice.first(), find(slice, from).bytes);
+    return sideOf(slice.area()).fingerprintOf(slice.first(), find(slice, place).bytes);
   }
 
   @Override
   boolean trySend(Step step) {
-    int type = findMessage(step.from());
+    int type = findMessage(step.from(), from);
     return !Checks.isMixed(type)
         && party().roster().peer(step.peer()).trySend(envelopeTo(step.peer(), type), from);
   }
 
   @Override
   boolean tryReceive(Step step) {
-    long envelope = envelopeTo(party().team().rank(), findMessage(step.to()));
+    long envelope = envelopeTo(party().team().rank(), findMessage(step.to(), from));
     return party().roster().peer(step.peer()).tryReceive(envelope, from);
   }
 
   @Override
   int locate(Transfer transfer, Slice slice) {
-    int fingerprint = findMessage(slice);
+    int fingerprint = findMessage(slice, from);
     from.pointAt(transfer);
     if (transfer instanceof Receive receive) {
       receive.takesAll =
@@ -298,9 +341,14 @@ final class SpanCollective extends Collective {
     fittedBytes += bytes;
   }
 
+  /** A root that scatters in place has no result. */
+  boolean keeps(Slice target) {
+    return target.area() != Area.RESULT || result.isUsed();
+  }
+
   @Override
   void copy(Step step) {
-    if (step.to().area() == Area.RESULT && !result.isUsed()) {
+    if (!keeps(step.to())) {
       return;
     }
     long bytes = find(step.to(), to).bytes;
@@ -329,29 +377,46 @@ final class SpanCollective extends Collective {
   boolean meet(Step step) {
     Meetings own = requireNonNull(meetings);
     if (own.mayShow()) {
-      show(own, step.from(), step.with());
+      show(own, step);
     }
     return own.hasMet();
   }
 
-  private void show(Meetings own, Slice shown, Slice hole) {
+  private void show(Meetings own, Step step) {
+    Slice shown = step.from();
+    Slice hole = step.with();
     if (shown.isEmpty()) {
       own.showNothing();
       return;
     }
-    // A hole at either end is simply left off.
-    boolean holed = !hole.isEmpty();
-    int first = holed && hole.first() == shown.first() ? hole.end() : shown.first();
-    int end = holed && hole.end() == shown.end() ? hole.first() : shown.end();
-    holed &= first == shown.first() && end == shown.end();
+    int inlineFlags = findShown(step, from);
     Cut cut = sideOf(shown.area()).cut;
-    long start = cut.start(first);
-    find(shown.area(), first, Math.max(first, end), from);
+    long start = cut.start(firstShown(step));
+    if (inlineFlags != 0) {
+      own.showInline(from, start, inlineFlags);
+      return;
+    }
+    boolean holed = !hole.isEmpty() && hole.first() != shown.first() && hole.end() != shown.end();
     long holeStart = holed ? cut.start(hole.first()) - start : from.bytes;
     long holeEnd = holed ? cut.start(hole.end()) - start : from.bytes;
-    if (!own.tryShowInline(from, start, end - first == 1)) {
-      own.show(from, start, holeStart, holeEnd, !(binding.isInPlace && shown.area() == Area.DATA));
-    }
+    own.show(from, start, holeStart, holeEnd, !(binding.isInPlace && shown.area() == Area.DATA));
+  }
+
+  /** A hole at either end is simply left off. */
+  private static int firstShown(Step step) {
+    Slice hole = step.with();
+    return !hole.isEmpty() && hole.first() == step.from().first() ? hole.end() : step.from().first();
+  }
+
+  /** Sets a place to what a meeting shows, and gives its {@link Meetings#inlineFlags}. */
+  int findShown(Step step, Place place) {
+    Slice shown = step.from();
+    Slice hole = step.with();
+    int first = firstShown(step);
+    int end = !hole.isEmpty() && hole.end() == shown.end() ? hole.first() : shown.end();
+    find(shown.area(), first, Math.max(first, end), place);
+    long start = sideOf(shown.area()).cut.start(first);
+    return requireNonNull(meetings).inlineFlags(place.bytes, start, end - first == 1);
   }
 
   @Override
