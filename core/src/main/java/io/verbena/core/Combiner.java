@@ -81,7 +81,13 @@ final class Combiner {
   }
 
   static void apply(
-      Reducer.Kernel predefined, Place left, Place right, long out, long bytes, boolean unifies, Engine engine) {
+      Reducer.Kernel predefined,
+      Place left,
+      Place right,
+      long out,
+      long bytes,
+      boolean unifies,
+      Engine engine) {
     if (left.address != 0 && right.address != 0) {
       predefined.apply(left.address, right.address, out, bytes);
     } else {

@@ -11,6 +11,9 @@ final class Exchange extends Operation implements Operation.Owner {
   private final Send send;
   private final Receive receive;
 
+  /** Whether its caller has done the sending itself. */
+  boolean isSent;
+
   private int destination;
   private int sendTag;
 
@@ -61,13 +64,17 @@ final class Exchange extends Operation implements Operation.Owner {
     receive.prepare();
     landing = receive.landing;
     send.outlivesCall = outlivesCall;
-    send.prepare();
+    if (!isSent) {
+      send.prepare();
+    }
   }
 
   @Override
   void begin() {
-    running = 2;
-    send.launchPrepared();
+    running = isSent ? 1 : 2;
+    if (!isSent) {
+      send.launchPrepared();
+    }
     receive.launchPrepared();
   }
 

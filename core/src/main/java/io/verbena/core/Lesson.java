@@ -28,7 +28,8 @@ final class Lesson {
     return true;
   }
 
-  private static boolean write(SpanCollective model, Step step, Routine.Move move, Routine routine) {
+  private static boolean write(
+      SpanCollective model, Step step, Routine.Move move, Routine routine) {
     move.peer = step.peer();
     move.from.owner = -1;
     move.with.owner = -1;
@@ -39,7 +40,8 @@ final class Lesson {
             sends
                 ? model.findMessage(step.from(), move.from.place)
                 : model.findMessage(step.to(), move.to.place);
-        move.envelope = model.envelopeTo(sends ? step.peer() : model.party().team().rank(), 0, type);
+        move.envelope =
+            model.envelopeTo(sends ? step.peer() : model.party().team().rank(), 0, type);
         return !Checks.isMixed(type);
       }
       case MEET -> {

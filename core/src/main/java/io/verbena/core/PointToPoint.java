@@ -170,14 +170,20 @@ abstract class PointToPoint implements Communicator {
 
   /** Receives straight from the link if all is plain, and gives the length, or else -1. */
   private long tryReceive(Span buffer, int source, int tag) {
-    if (tag < 0
-        || !Checks.isRank(source, reachable)
-        || !messages.isEmpty()
-        || !engine.mayWatchOneLink()
-        || engine.lifetimes.objectionTo(buffer) != null
-        || !buffer.isWritableTarget()) {
-      return -1;
-    }
+    return Checks.isRank(source, reachable) && isPlainReceive(buffer, tag)
+        ? takeFromLink(buffer, source, tag)
+        : -1;
+  }
+
+  private boolean isPlainReceive(Span buffer, int tag) {
+    return tag >= 0
+        && messages.isEmpty()
+        && engine.mayWatchOneLink()
+        && engine.lifetimes.objectionTo(buffer) == null
+        && buffer.isWritableTarget();
+  }
+
+  private long takeFromLink(Span buffer, int source, int tag) {
     return peer(source).tryReceive(Frames.envelope(context.id, tag, buffer.fingerprint()), buffer);
   }
 
@@ -225,15 +231,37 @@ abstract class PointToPoint implements Communicator {
       @Nullable Status status) {
     lock.enter();
     try {
-      Exchange exchange = exchanges.take();
-      exchange = exchange != null ? exchange : new Exchange(engine);
-      exchange.define(this, data, destination, sendTag, buffer, source, tag).launch();
-      finish(exchange, status, exchanges);
+      boolean isSent = trySendFirst(data, destination, sendTag, buffer, source, tag);
+      long length = !isSent ? -1 : source == NULL_RANK ? 0 : takeFromLink(buffer, source, tag);
+      if (length < 0) {
+        Exchange exchange = exchanges.take();
+        exchange = exchange != null ? exchange : new Exchange(engine);
+        exchange.define(this, data, destination, sendTag, buffer, source, tag);
+        exchange.isSent = isSent;
+        exchange.launch();
+        finish(exchange, status, exchanges);
+      } else if (status != null) {
+        status.set(source, source == NULL_RANK ? ANY_TAG : tag, length, false);
+      }
     } catch (HandledException e) {
       throw e.handledOutside(lock);
     } finally {
       lock.exit();
     }
+  }
+
+  /** Does the sending half of an exchange at once, if both halves are plain. */
+  private boolean trySendFirst(
+      @Nullable Span data, int destination, int sendTag, Span buffer, int source, int tag) {
+    Span sent = data != null ? data : buffer;
+    if (!(Checks.isRank(source, reachable) || (source == NULL_RANK && reachable > 0))
+        || !isPlainReceive(buffer, tag)
+        || (data != null && data.overlaps(buffer))) {
+      return false;
+    }
+    return destination == NULL_RANK
+        ? sendTag >= 0 && engine.lifetimes.objectionTo(sent) == null
+        : trySend(sent, destination, sendTag, SendMode.STANDARD, false);
   }
 
   @Override

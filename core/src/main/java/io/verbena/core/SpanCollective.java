@@ -405,7 +405,9 @@ final class SpanCollective extends Collective {
   /** A hole at either end is simply left off. */
   private static int firstShown(Step step) {
     Slice hole = step.with();
-    return !hole.isEmpty() && hole.first() == step.from().first() ? hole.end() : step.from().first();
+    return !hole.isEmpty() && hole.first() == step.from().first()
+        ? hole.end()
+        : step.from().first();
   }
 
   /** Sets a place to what a meeting shows, and gives its {@link Meetings#inlineFlags}. */

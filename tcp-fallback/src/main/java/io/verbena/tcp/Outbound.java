@@ -147,7 +147,10 @@ final class Outbound {
 
   private int writePiece(Stream stream) throws IOException {
     Put put = puts.getFirst();
-    int written = put.completion == null ? stream.lend(put.local, pieceLeft) : stream.write(put.local, pieceLeft, false);
+    int written =
+        put.completion == null
+            ? stream.lend(put.local, pieceLeft)
+            : stream.write(put.local, pieceLeft, false);
     pieceLeft -= written;
     put.local += written;
     put.remote += written;

@@ -100,24 +100,19 @@ final class TcpLink implements Link {
       repliesWait = true;
       return;
     }
-    if (burst > 0) {
-      long now = System.nanoTime();
-      if (now - lastFlush > BURST_GAP_NANOS) {
-        endBurst();
-      }
-      lastFlush = now;
+    long now = System.nanoTime();
+    if (now - lastFlush > BURST_GAP_NANOS) {
+      endBurst();
     }
     isUnanswered = true;
     nonblockingInBurst += moreIsLikely ? 1 : 0;
     if (++burst <= (!moreIsLikely ? LONG_BURST : expectsBurst ? 0 : SHORT_BURST)) {
       writeUnlessBlocked();
+      lastFlush = System.nanoTime();
     } else {
       held = true;
-      if (burst > 1) {
-        return;
-      }
+      lastFlush = now;
     }
-    lastFlush = System.nanoTime();
   }
 
   private void endBurst() {
@@ -252,7 +247,12 @@ final class TcpLink implements Link {
 
   boolean needsPoll() {
     return channel != null
-        && (failure != null || held || repliesWait || blocked || outbound.hasCompletions() || inbound.hasRecord());
+        && (failure != null
+            || held
+            || repliesWait
+            || blocked
+            || outbound.hasCompletions()
+            || inbound.hasRecord());
   }
 
   void prepareSleep() {

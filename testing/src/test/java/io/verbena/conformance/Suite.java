@@ -43,6 +43,7 @@ final class Suite {
           ObjectCases.class,
           ObjectCollectiveCases.class,
           CollectiveCases.class,
+          RepeatedCallCases.class,
           OutstandingCollectiveCases.class,
           BlockCases.class,
           ReductionCases.class,
