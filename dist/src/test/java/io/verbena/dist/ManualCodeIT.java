@@ -51,6 +51,7 @@ class ManualCodeIT {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "--enable-native-access=ALL-UNNAMED",
             "-XX:TieredStopAtLevel=1",
+            "-Dverbena.nameFolder=" + folder.resolve("names"),
             "-cp",
             Javac.CLASS_PATH + File.pathSeparator + classes,
             BlockRunner.class.getName());
