@@ -54,6 +54,8 @@
     <jcstress.version>0.16</jcstress.version>
     <!-- A plain build leaves out the tests with this tag. bin/test runs them. -->
     <tests.excluded>slow</tests.excluded>
+    <!-- A module that programs compile against sets this to false. -->
+    <module.internal>true</module.internal>
     <errorprone.options>-XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
 
@@ -167,6 +169,54 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Only what is installed gets sources and Javadoc, so other builds do not wait for them. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <skip>${module.internal}</skip>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The default execution would come before those two. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>with-sources-and-javadoc</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -184,6 +234,7 @@
               <java>
                 <includes>
                   <include>src/*/java/**/*.java</include>
+                  <include>src/test/consumer/**/*.java</include>
                   <include>*.java</include>
                 </includes>
                 <googleJavaFormat>

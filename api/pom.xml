@@ -13,5 +13,6 @@
   <properties>
     <!-- Error Prone does not know Javadoc's @hidden. -->
     <errorprone.options>-Xep:InvalidBlockTag:OFF</errorprone.options>
+    <module.internal>false</module.internal>
   </properties>
 </project>

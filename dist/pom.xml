@@ -10,6 +10,10 @@
   <artifactId>verbena</artifactId>
   <description>The one dependency that users name</description>
 
+  <properties>
+    <module.internal>false</module.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
@@ -250,6 +254,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <project.version>${project.version}</project.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -261,4 +270,66 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- bin/verbena builds without it. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!skipArchive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedGroups>io\.verbena|org\.jspecify</excludedGroups>
+                  <excludedScopes>test</excludedScopes>
+                  <failOnMissing>true</failOnMissing>
+                  <force>true</force>
+                  <fileTemplate>${project.basedir}/src/archive/third-party.ftl</fileTemplate>
+                  <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/archive/contents.xml</descriptor>
+                  </descriptors>
+                  <finalName>verbena-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

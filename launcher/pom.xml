@@ -38,6 +38,10 @@
       <resource>
         <directory>src/main/resources</directory>
       </resource>
+      <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
+      </resource>
       <!-- Other hosts find their JDK as bin/verbena does. -->
       <resource>
         <directory>../bin</directory>

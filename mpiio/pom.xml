@@ -10,6 +10,10 @@
   <artifactId>verbena-mpiio</artifactId>
   <description>Parallel files</description>
 
+  <properties>
+    <module.internal>false</module.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>

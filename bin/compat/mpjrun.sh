@@ -47,4 +47,5 @@ case $device in
   native) [[ -z $machines ]] || options+=(--hostfile "$machines") ;;
   *) refuse "-dev is '$device', but must be multicore, niodev, hybdev, mxdev or native" ;;
 esac
-exec "${self%/*}/../verbena" run --one-program --api mpj java -cp "${path:+$path:}." "${options[@]}" "$@"
+exec "${self%/*}/../verbena" run --one-program --api mpj java -cp "${path:+$path:}." \
+  ${options[@]+"${options[@]}"} "$@"

@@ -11,6 +11,10 @@
   <artifactId>verbena-mpj</artifactId>
   <description>The mpi.* dialect of MPJ Express</description>
 
+  <properties>
+    <module.internal>false</module.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>

@@ -11,6 +11,10 @@
   <artifactId>verbena-openmpi</artifactId>
   <description>The mpi.* dialect of Open MPI's Java bindings</description>
 
+  <properties>
+    <module.internal>false</module.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>

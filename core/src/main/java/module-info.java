@@ -10,6 +10,10 @@ module io.verbena.core {
   requires org.agrona;
   requires static org.jspecify;
 
+  // Ranks that join send each other records.
+  opens io.verbena.core to
+      io.verbena.objects;
+
   uses io.verbena.spi.Ports;
   uses io.verbena.spi.ProcessManager.Provider;
   uses io.verbena.spi.Spawner;

@@ -16,7 +16,8 @@ public final class Installed {
     if (!found.hasNext()) {
       throw new LinkageError(
           "Verbena's API is here without its implementation: depend on io.verbena:verbena, and"
-              + " keep the files of META-INF/services in a fat jar");
+              + " keep the files of META-INF/services in a fat jar, as the Shade plugin's"
+              + " ServicesResourceTransformer does");
     }
     return found.next();
   }

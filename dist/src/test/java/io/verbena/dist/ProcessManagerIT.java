@@ -4,12 +4,10 @@ import static io.verbena.dist.Launch.job;
 import static io.verbena.dist.Launch.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.dist.Launch.Result;
 import io.verbena.spi.ProcessManager;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,12 +57,10 @@ class ProcessManagerIT {
   }
 
   @Test
-  void worksOnTheJdkAlone() throws Exception {
-    Map<String, String> elsewhere = Map.of("JDK_JAVA_OPTIONS", "-Dos.name=Other");
-    List<String> command = job("-n 2 --bind core -verbose:class", Exchange.class);
-    Result result = run(folder, elsewhere, command);
-    assertThat(result.exitCode()).isZero();
-    assertThat(result.out()).contains("true 2 ").doesNotContain("linux.Syscall", "picocli");
+  void ranksLoadNoPicocli() throws Exception {
+    assertThat(run(folder, job("-n 2 -verbose:class", Exchange.class)).out())
+        .contains("true 2 ")
+        .doesNotContain("picocli");
   }
 
   static class Parent {

@@ -30,7 +30,7 @@ class ScriptIT {
   void makeCheckout() throws IOException {
     checkout = folder.resolve("my checkout");
     Path bin = Files.createDirectories(checkout.resolve("bin"));
-    for (String script : List.of("verbena", "find-jdk.sh")) {
+    for (String script : List.of("verbena", "find-jdk.sh", "build.sh")) {
       Files.copy(Launch.ROOT.resolve("bin", script), bin.resolve(script));
     }
     Files.createFile(checkout.resolve("pom.xml"));

@@ -3,6 +3,7 @@ package io.verbena.launcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -16,11 +17,24 @@ import java.util.Map;
 final class CacheFolder {
   private CacheFolder() {}
 
+  /** Under {@code XDG_CACHE_HOME}, or else the home folder, or else the temporary one. */
   static Path ofUser(Map<String, String> environment, String name) {
-    String cache = environment.getOrDefault("XDG_CACHE_HOME", "");
+    String chosen = environment.getOrDefault("XDG_CACHE_HOME", "");
+    if (!chosen.isEmpty()) {
+      return Path.of(chosen, "verbena", name).toAbsolutePath();
+    }
     String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-    Path base = cache.isEmpty() ? Path.of(home, ".cache") : Path.of(cache);
-    return base.resolve("verbena", name).toAbsolutePath();
+    Path usual = Path.of(home, ".cache", "verbena", name);
+    if (usual.isAbsolute() && prepare(usual)) {
+      return usual;
+    }
+    String temporary = environment.getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir"));
+    try {
+      return PrivateFolder.in(Path.of(temporary)).resolve(name);
+    } catch (IOException none) {
+      // Whoever cannot do without it says so.
+      return usual.toAbsolutePath();
+    }
   }
 
   /** Makes the folder if need be, and tells whether it can take entries. */

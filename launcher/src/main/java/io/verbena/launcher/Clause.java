@@ -3,7 +3,6 @@ package io.verbena.launcher;
 import io.verbena.launcher.Program.Form;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -167,13 +166,14 @@ final class Clause {
 
   /** A class of the same name comes before a command on the {@code PATH}. */
   private boolean isCommand(String word) throws IOException {
-    if (word.startsWith("/") || word.startsWith("./") || word.startsWith("../")) {
+    if (new File(word).isAbsolute() || word.startsWith("./") || word.startsWith("../")) {
       return true;
     }
     String path = word.contains("/") ? "." : environment.getOrDefault("PATH", "");
     for (String folder : path.split(File.pathSeparator, -1)) {
-      Path file = Path.of(folder, word);
-      if (Files.isExecutable(file) && Files.isRegularFile(file)) {
+      // On Windows the variable often holds quotes, which no Path may.
+      File file = new File(folder.isEmpty() ? "." : folder, word);
+      if (file.canExecute() && file.isFile()) {
         String classPath = classPath(new Options(parser, own), environment);
         return !ClassPath.holdsClass(ClassPath.parse(classPath == null ? "." : classPath), word);
       }

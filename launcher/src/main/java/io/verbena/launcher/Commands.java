@@ -8,6 +8,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The commands' options and help. Built by calls, since reading annotations slows start-up. */
 final class Commands {
+  static final List<String> NAMES = List.of("run", "bench", "info", "classpath");
   static final String JVM_OPTIONS = "--options";
 
   static {
@@ -18,26 +19,11 @@ final class Commands {
 
   private Commands() {}
 
-  static String overview() {
-    return """
-    Usage: verbena COMMAND [arguments]
-    MPI for Java.
-
-      run         Run a program as a job of several ranks.
-      bench       Run the benchmarks.
-      info        Show devices, limits and the transports that would be chosen.
-      classpath   Print what java needs to run under srun or another mpiexec.
-      --version   Show the version.
-
-    'verbena COMMAND --help' lists a command's options.
-    """;
-  }
-
   static String help(String command) {
     return parser(command).getUsageMessage();
   }
 
-  /** For {@code run}, {@code bench}, {@code info} or {@code classpath}. */
+  /** For one of the {@link #NAMES}. */
   static CommandLine parser(String command) {
     CommandSpec spec = CommandSpec.create().name("verbena " + command);
     spec.usageMessage().sortOptions(false).longOptionsMaxWidth(32);
@@ -80,14 +66,20 @@ final class Commands {
         addJobOptions(spec);
       }
     }
-    spec.addOption(
-        OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+    spec.addOption(helpOption());
     spec.parser()
         .expandAtFiles(false)
         .overwrittenOptionsAllowed(true)
         .posixClusteredShortOptionsAllowed(false)
         .allowOptionsAsOptionParameters(true);
     return new CommandLine(spec);
+  }
+
+  static OptionSpec helpOption() {
+    return OptionSpec.builder("-h", "--help")
+        .usageHelp(true)
+        .description("Show this help.")
+        .build();
   }
 
   private static void addJobOptions(CommandSpec spec) {
@@ -126,6 +118,10 @@ final class Commands {
       return option;
     }
     option.paramLabel(label).arity(Integer.toString(arity));
+    // Choices are in small letters, and what stands for a value is in capitals.
+    if (Character.isLowerCase(label.charAt(0))) {
+      option.completionCandidates(List.of(label.split("\\|", -1)));
+    }
     return arity == 1
         ? option.type(String.class)
         : option.type(String[].class).hideParamSyntax(true);

@@ -35,7 +35,7 @@ public final class Info {
   public static void main(String[] arguments) {
     System.out.printf(
         "Verbena %s on Java %s, %s %s %s, with %d cores%n",
-        Info.class.getPackage().getImplementationVersion(),
+        Version.text(),
         Runtime.version(),
         System.getProperty("os.name"),
         System.getProperty("os.version"),

@@ -24,25 +24,9 @@ public final class Main {
   }
 
   private static int execute(List<String> arguments) throws IOException, InterruptedException {
-    if (arguments.isEmpty()) {
-      System.err.print(Commands.overview());
-      return 2;
-    }
-    String command = arguments.getFirst();
-    switch (command) {
-      case "-h", "--help", "help" -> System.out.print(Commands.overview());
-      case "-V", "--version" ->
-          System.out.println("verbena " + Main.class.getPackage().getImplementationVersion());
-      case "run", "bench", "info", "classpath" -> {
-        return launch(command, arguments.subList(1, arguments.size()));
-      }
-      default ->
-          throw LaunchException.usage(
-              "'"
-                  + command
-                  + "' is not a command; the commands are run, bench, info and classpath");
-    }
-    return 0;
+    return !arguments.isEmpty() && Commands.NAMES.contains(arguments.getFirst())
+        ? launch(arguments.getFirst(), arguments.subList(1, arguments.size()))
+        : Overview.execute(arguments);
   }
 
   private static int launch(String command, List<String> arguments)

@@ -32,6 +32,7 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles a source file, and the sources beside it that it uses, by {@code java}'s rules. */
 final class SourceCompiler {
@@ -136,6 +137,15 @@ final class SourceCompiler {
           inputs.add(Path.of(file.toUri()).toString());
         }
         return super.inferBinaryName(location, file);
+      }
+
+      // The file runs on the class path, even if it lies in a module's sources.
+      @Override
+      public @Nullable JavaFileObject getJavaFileForInput(
+          Location location, String name, JavaFileObject.Kind kind) throws IOException {
+        return location == StandardLocation.SOURCE_PATH && name.equals("module-info")
+            ? null
+            : super.getJavaFileForInput(location, name, kind);
       }
 
       @Override

@@ -7,6 +7,7 @@ import io.verbena.spi.Heap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
@@ -16,6 +17,19 @@ import java.util.HexFormat;
 public final class Host {
   /** An identity starts with that of the running kernel. */
   private static final int BOOT_ID_CHARS = 36;
+
+  /** The JDK tells the name only after resolving it, which can take seconds and then fail. */
+  private static final class Resolved {
+    static final String NAME = resolve();
+
+    private static String resolve() {
+      try {
+        return InetAddress.getLocalHost().getHostName();
+      } catch (UnknownHostException e) {
+        return "localhost";
+      }
+    }
+  }
 
   private Host() {}
 
@@ -44,7 +58,7 @@ public final class Host {
     try {
       return Linux.isAvailable()
           ? Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()
-          : InetAddress.getLocalHost().getHostName();
+          : Resolved.NAME;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,0 +1,6 @@
+module app {
+  requires io.verbena;
+
+  // For its private record.
+  opens app;
+}
