@@ -10,6 +10,10 @@
   <artifactId>verbena-testing</artifactId>
   <description>A JUnit extension that runs a test on several ranks</description>
 
+  <properties>
+    <module.internal>false</module.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>

@@ -18,6 +18,18 @@
       <artifactId>verbena</artifactId>
       <version>${installed.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-testing</artifactId>
+      <version>${installed.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>6.1.3</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -10,8 +10,8 @@ module io.verbena.launcher {
   requires static jdk.compiler;
   requires static org.jspecify;
 
-  exports io.verbena.launcher to
-      io.verbena.testing;
+  // To all, since test runners put the JUnit extension on the class path beside these modules.
+  exports io.verbena.launcher;
   exports io.verbena.launcher.rank to
       io.verbena.testing;
 

@@ -1,17 +1,9 @@
 /** What a transport or a process manager implements, and the settings. */
-@SuppressWarnings("module") // The modules that it exports to are built later.
 module io.verbena.spi {
   requires static org.jspecify;
 
-  exports io.verbena.spi to
-      io.verbena.core,
-      io.verbena.launcher,
-      io.verbena.memreg,
-      io.verbena.shm,
-      io.verbena.tcp,
-      io.verbena.testing,
-      io.verbena.ucx,
-      io.verbena.verbs;
+  // To all, since test runners put the JUnit extension on the class path beside these modules.
+  exports io.verbena.spi;
 
   uses io.verbena.spi.Lifelines.Provider;
   uses io.verbena.spi.Transport.Provider;

@@ -51,7 +51,7 @@ class ConsumerIT {
     succeed(folder, concat(git, words("add --all")));
     succeed(folder, concat(git, words("-c user.name=test -c user.email= commit --message=all")));
     succeed(folder, List.of("git", "clone", "file://" + folder.resolve("origin"), "clone"));
-    maven(folder.resolve("clone"), "-Dmaven.test.skip=true -DskipArchive install");
+    maven(folder.resolve("clone"), "-Dmaven.test.skip=true -DskipArchive -pl dist,testing -am install");
 
     project = folder.resolve("project");
     succeed(folder, List.of("cp", "-r", Tour.PROJECT.toString(), project.toString()));
@@ -136,12 +136,20 @@ class ConsumerIT {
     "verbena-api, sources, io/verbena/Mpi.java",
     "verbena-api, javadoc, io.verbena.api/io/verbena/Mpi.html",
     "verbena-mpiio, javadoc, io.verbena.file/io/verbena/file/ParallelFile.html",
+    "verbena-testing, javadoc, io.verbena.testing/io/verbena/testing/MpiTest.html",
     "verbena-core, sources, io/verbena/core/Engine.java"
   })
   void sourcesAndJavadocAreInstalled(String artifact, String kind, String file) throws IOException {
     try (ZipFile jar = new ZipFile(installed(artifact, "-" + kind + ".jar").toFile())) {
       assertThat(jar.stream().map(ZipEntry::getName)).contains(file);
     }
+  }
+
+  @Test
+  void theProjectsOwnTestsRanOnSeveralRanks() {
+    assertThat(project.resolve("target/surefire-reports/app.RanksTest.txt"))
+        .content()
+        .contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0");
   }
 
   @Test
