@@ -5,6 +5,6 @@ module io.verbena.shm {
   requires io.verbena.spi;
   requires static org.jspecify;
 
-  provides io.verbena.spi.Transport.Provider with
+  provides io.verbena.spi.TransportProvider with
       io.verbena.shm.ShmProvider;
 }

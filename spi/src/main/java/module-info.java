@@ -6,5 +6,5 @@ module io.verbena.spi {
   exports io.verbena.spi;
 
   uses io.verbena.spi.Lifelines.Provider;
-  uses io.verbena.spi.Transport.Provider;
+  uses io.verbena.spi.TransportProvider;
 }

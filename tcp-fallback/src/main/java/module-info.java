@@ -10,6 +10,6 @@ module io.verbena.tcp {
       io.verbena.tcp.TcpLifelines;
   provides io.verbena.spi.Ports with
       io.verbena.tcp.TcpPorts;
-  provides io.verbena.spi.Transport.Provider with
+  provides io.verbena.spi.TransportProvider with
       io.verbena.tcp.TcpProvider;
 }

@@ -7,6 +7,6 @@ module io.verbena.ucx {
   requires static jucx;
   requires static org.jspecify;
 
-  provides io.verbena.spi.Transport.Provider with
+  provides io.verbena.spi.TransportProvider with
       io.verbena.ucx.UcxProvider;
 }

@@ -5,7 +5,7 @@ import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
-import io.verbena.spi.Transport;
+import io.verbena.spi.TransportProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -87,8 +87,8 @@ final class Mesh {
     }
   }
 
-  private static Transport.Provider provider(String name) throws IOException {
-    Transport.Provider provider = Transport.Provider.named(name);
+  private static TransportProvider provider(String name) throws IOException {
+    TransportProvider provider = TransportProvider.named(name);
     if (provider == null) {
       throw new IOException("its jar is not on the class path");
     }

@@ -9,6 +9,7 @@ import io.verbena.spi.Memory;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Threads;
 import io.verbena.spi.Transport;
+import io.verbena.spi.TransportProvider;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,7 @@ final class LinkEnd implements Directory, Inbox {
     this.rank = rank;
     Settings settings = Settings.defaults().with("--transport", name).with("--iface", iface);
     transport =
-        ServiceLoader.load(Transport.Provider.class).stream()
+        ServiceLoader.load(TransportProvider.class).stream()
             .map(ServiceLoader.Provider::get)
             .filter(provider -> provider.name().equals(name))
             .findFirst()

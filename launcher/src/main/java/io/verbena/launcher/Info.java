@@ -2,8 +2,8 @@ package io.verbena.launcher;
 
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
-import io.verbena.spi.Transport;
 import io.verbena.spi.Transport.Survey;
+import io.verbena.spi.TransportProvider;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,14 +20,14 @@ public final class Info {
   /** In order of preference. */
   private final Map<String, Survey> surveys = new LinkedHashMap<>();
 
-  Info(Settings settings, Iterable<Transport.Provider> providers) {
+  Info(Settings settings, Iterable<TransportProvider> providers) {
     forced = settings.get(Setting.TRANSPORT);
     for (String name : Setting.TRANSPORT.choices()) {
       if (!name.equals(Setting.AUTO)) {
         surveys.put(name, new Survey(List.of(), "its jar is not on the class path"));
       }
     }
-    for (Transport.Provider provider : providers) {
+    for (TransportProvider provider : providers) {
       surveys.replace(provider.name(), provider.survey(settings));
     }
   }
@@ -41,9 +41,9 @@ public final class Info {
         System.getProperty("os.version"),
         System.getProperty("os.arch"),
         Runtime.getRuntime().availableProcessors());
-    List<Transport.Provider> providers =
+    List<TransportProvider> providers =
         Setting.TRANSPORT.choices().stream()
-            .flatMap(name -> Stream.ofNullable(Transport.Provider.named(name)))
+            .flatMap(name -> Stream.ofNullable(TransportProvider.named(name)))
             .toList();
     Info info = new Info(Settings.ofProcess(), providers);
     info.lines().forEach(System.out::println);

@@ -7,6 +7,7 @@ import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
+import io.verbena.spi.TransportProvider;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class InfoTest {
-  private record Finding(String name, boolean works) implements Transport.Provider {
+  private record Finding(String name, boolean works) implements TransportProvider {
     @Override
     public Transport.Survey survey(Settings settings) {
       return new Transport.Survey(List.of("a fact of " + name), works ? null : "it is broken");
@@ -30,7 +31,7 @@ class InfoTest {
     return new Info(
         Settings.defaults().with("--transport", transport),
         Stream.of("tcp", "verbs", "shm")
-            .<Transport.Provider>map(name -> new Finding(name, working.contains(name)))
+            .<TransportProvider>map(name -> new Finding(name, working.contains(name)))
             .toList());
   }
 

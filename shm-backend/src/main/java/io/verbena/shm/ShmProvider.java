@@ -7,12 +7,13 @@ import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
+import io.verbena.spi.TransportProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Offers the shared-memory transport. Any thread may call. */
-public final class ShmProvider implements Transport.Provider {
+public final class ShmProvider implements TransportProvider {
   private static final String NOT_LINUX = "it needs Linux on x86-64 or AArch64";
 
   /** For {@link java.util.ServiceLoader}. */

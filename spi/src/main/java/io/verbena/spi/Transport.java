@@ -1,11 +1,7 @@
 package io.verbena.spi;
 
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.util.Iterator;
 import java.util.List;
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,38 +12,6 @@ import org.jspecify.annotations.Nullable;
 public interface Transport extends AutoCloseable {
   /** What {@link #expose} gives for memory that peers cannot reach. */
   long NO_KEY = 0;
-
-  /** Found with {@link ServiceLoader}. */
-  interface Provider {
-    /** The one of that name, or null if its jar is absent. */
-    static @Nullable Provider named(String name) {
-      var providers = ServiceLoader.load(Provider.class, Provider.class.getClassLoader());
-      for (Iterator<Provider> each = providers.iterator(); each.hasNext(); ) {
-        try {
-          Provider provider = each.next();
-          if (provider.name().equals(name)) {
-            return provider;
-          }
-        } catch (ServiceConfigurationError absent) {
-          // This module lists them all, and a program may leave some out.
-        }
-      }
-      return null;
-    }
-
-    /** Its value of {@link Setting#TRANSPORT}. */
-    String name();
-
-    /** Looks at this host, and leaves nothing open. */
-    Survey survey(Settings settings);
-
-    /**
-     * Opens this rank's end and publishes its address. The first link is asked for after a barrier.
-     *
-     * @throws IOException with the cause, if it cannot work here
-     */
-    Transport open(Directory job, Settings settings, Heap heap, Inbox inbox) throws IOException;
-  }
 
   /**
    * What a transport finds on this host.

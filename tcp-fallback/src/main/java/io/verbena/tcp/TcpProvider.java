@@ -6,11 +6,12 @@ import io.verbena.spi.Inbox;
 import io.verbena.spi.Interfaces;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
+import io.verbena.spi.TransportProvider;
 import java.io.IOException;
 import java.util.List;
 
 /** Offers the TCP transport, which needs only the JDK. Any thread may call. */
-public final class TcpProvider implements Transport.Provider {
+public final class TcpProvider implements TransportProvider {
   /** For {@link java.util.ServiceLoader}. */
   public TcpProvider() {}
 

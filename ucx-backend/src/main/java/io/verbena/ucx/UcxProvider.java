@@ -7,12 +7,13 @@ import io.verbena.spi.Inbox;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
+import io.verbena.spi.TransportProvider;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Offers the transport over UCX, which it loads only when asked to. Any thread may call. */
-public final class UcxProvider implements Transport.Provider {
+public final class UcxProvider implements TransportProvider {
   private static final String NO_DEVICE =
       "UCX has no RDMA device here, and auto takes it only for one. '--transport ucx' uses its"
           + " shared memory, and with --iface its TCP";

@@ -6,12 +6,13 @@ import io.verbena.spi.Inbox;
 import io.verbena.spi.Lifelines;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
+import io.verbena.spi.TransportProvider;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Offers the transport over libibverbs, which it loads only when asked. Any thread may call. */
-public final class VerbsProvider implements Transport.Provider {
+public final class VerbsProvider implements TransportProvider {
   interface Loader {
     Device.Driver load() throws IOException;
   }

@@ -7,6 +7,7 @@ import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
+import io.verbena.spi.TransportProvider;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -15,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
  * Takes the real provider's place in this module's tests, so that the real engine can run over a
  * {@link Fabric}. Outside {@link #run} it opens real devices.
  */
-public final class FabricProvider implements Transport.Provider {
+public final class FabricProvider implements TransportProvider {
   private static final InheritableThreadLocal<Fabric> FABRIC = new InheritableThreadLocal<>();
 
   /** Rank n has the fabric's nth device. */
