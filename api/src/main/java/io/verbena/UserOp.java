@@ -44,6 +44,8 @@ public final class UserOp implements Reduction {
     return new UserOp(function, null, false);
   }
 
+  // A loop for each type: a shared one would call three kinds of step, and the JIT inlines two.
+
   /** For data made of DOUBLE, element by element. */
   public static UserOp ofDoubles(DoubleBinaryOperator operator) {
     requireNonNull(operator, "operator");

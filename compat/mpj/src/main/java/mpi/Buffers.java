@@ -116,16 +116,4 @@ final class Buffers {
     on.pack(data, Span.of(copy), 0);
     return Span.of(copy, datatype.base.element, data.bytes() >> datatype.shift);
   }
-
-  /** The array, or a clone if it is also the other one. */
-  @SuppressWarnings("ReferenceEquality")
-  static @Nullable Object distinct(@Nullable Object array, @Nullable Object other) {
-    if (array != other || array == null || !array.getClass().isArray()) {
-      return array;
-    }
-    int length = Array.getLength(array);
-    Object clone = Array.newInstance(array.getClass().getComponentType(), length);
-    System.arraycopy(array, 0, clone, 0, length);
-    return clone;
-  }
 }

@@ -9,6 +9,7 @@ import io.verbena.Communicator;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Span;
+import io.verbena.layer.Storages;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -262,12 +263,7 @@ public class Intracomm extends Comm {
     Blocks data =
         Rank() == root
             ? Buffers.blocks(
-                Buffers.distinct(sendbuf, recvbuf),
-                sendoffset,
-                sendcount,
-                sdispls,
-                sendtype,
-                Size())
+                Storages.apart(sendbuf, recvbuf), sendoffset, sendcount, sdispls, sendtype, Size())
             : null;
     on.scatterv(data, Buffers.span(recvbuf, recvoffset, recvcount, recvtype), root);
   }
@@ -385,7 +381,7 @@ public class Intracomm extends Comm {
       open()
           .allToAllv(
               Buffers.blocks(
-                  Buffers.distinct(sendbuf, recvbuf),
+                  Storages.apart(sendbuf, recvbuf),
                   sendoffset,
                   sendcount,
                   sdispls,

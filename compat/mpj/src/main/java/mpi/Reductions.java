@@ -57,7 +57,7 @@ final class Reductions {
       Buffers.checked(recvbuf, count, datatype);
       result = Buffers.span(recvbuf, recvoffset, items, type);
       if (sendbuf == recvbuf && (!data.isContiguous() || data.overlaps(result))) {
-        data = Storages.spanOf(Buffers.distinct(sendbuf, recvbuf), sendoffset, type, items);
+        data = Storages.spanOf(Storages.apart(sendbuf, recvbuf), sendoffset, type, items);
       }
     }
     run(form, comm.open(), data, result, reduction, root);
@@ -95,7 +95,7 @@ final class Reductions {
     io.verbena.Datatype type = op.operands(Buffers.checked(sendbuf, total, datatype));
     Buffers.checked(recvbuf, counts[on.rank()], datatype);
     Blocks data =
-        Buffers.blocks(Buffers.distinct(sendbuf, recvbuf), sendoffset, counts, type, on.size());
+        Buffers.blocks(Storages.apart(sendbuf, recvbuf), sendoffset, counts, type, on.size());
     on.reduceScatterv(data, Buffers.span(recvbuf, recvoffset, counts[on.rank()], type), predefined);
   }
 

@@ -6,7 +6,6 @@ import io.verbena.Mpi;
 import io.verbena.Span;
 import io.verbena.layer.SpanCache;
 import io.verbena.layer.Storages;
-import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -56,21 +55,6 @@ final class Buffers {
       used.add(Datatype.committed(counts[block] == 0 ? MPI.BYTE : types[block]));
     }
     return Storages.blocksOf(buffer, counts, byteDisplacements, used);
-  }
-
-  /**
-   * What to send from. Open MPI copies every array, so programs may send from the one that the call
-   * fills.
-   */
-  @SuppressWarnings("ReferenceEquality")
-  static @Nullable Object apart(@Nullable Object data, @Nullable Object result) {
-    if (data != result || data == null || !data.getClass().isArray()) {
-      return data;
-    }
-    int length = Array.getLength(data);
-    Object copy = Array.newInstance(data.getClass().getComponentType(), length);
-    System.arraycopy(data, 0, copy, 0, length);
-    return copy;
   }
 
   static ByteBuffer allocate(int capacity, int elementBytes) {

@@ -10,6 +10,7 @@ import io.verbena.Pending;
 import io.verbena.SendMode;
 import io.verbena.Span;
 import io.verbena.Topology;
+import io.verbena.layer.Storages;
 import java.nio.Buffer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -396,7 +397,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       int recvtag)
       throws MPIException {
     try {
-      Span data = Buffers.message(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype, dest);
+      Span data = Buffers.message(Storages.apart(sendbuf, recvbuf), sendcount, sendtype, dest);
       Span buffer = Buffers.message(recvbuf, recvcount, recvtype, source);
       return new Status(
           open().sendReceive(data, dest, sendtag, buffer, source, recvtag, Session.status()));
@@ -506,7 +507,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       Span result = atRoot(recvbuf, recvcount, recvtype, root);
       open()
           .gather(
-              own(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype, root, result),
+              own(Storages.apart(sendbuf, recvbuf), sendcount, sendtype, root, result),
               result,
               root);
     } catch (MpiException e) {
@@ -533,7 +534,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       Blocks result = atRoot(recvbuf, recvcount, displs, recvtype, root);
       open()
           .gatherv(
-              own(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype, root, null), result, root);
+              own(Storages.apart(sendbuf, recvbuf), sendcount, sendtype, root, null), result, root);
     } catch (MpiException e) {
       throw raise(e);
     }
@@ -568,7 +569,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       int root)
       throws MPIException {
     try {
-      Span data = atRoot(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype, root);
+      Span data = atRoot(Storages.apart(sendbuf, recvbuf), sendcount, sendtype, root);
       open().scatter(data, own(recvbuf, recvcount, recvtype, root, data), root);
     } catch (MpiException e) {
       throw raise(e);
@@ -591,7 +592,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       int root)
       throws MPIException {
     try {
-      Blocks data = atRoot(Buffers.apart(sendbuf, recvbuf), sendcount, displs, sendtype, root);
+      Blocks data = atRoot(Storages.apart(sendbuf, recvbuf), sendcount, displs, sendtype, root);
       open().scatterv(data, own(recvbuf, recvcount, recvtype, root, null), root);
     } catch (MpiException e) {
       throw raise(e);
@@ -627,7 +628,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       throws MPIException {
     try {
       Span result = all(recvbuf, recvcount, recvtype);
-      open().allGather(own(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype, result), result);
+      open().allGather(own(Storages.apart(sendbuf, recvbuf), sendcount, sendtype, result), result);
     } catch (MpiException e) {
       throw raise(e);
     }
@@ -653,7 +654,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
     try {
       open()
           .allGatherv(
-              own(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype),
+              own(Storages.apart(sendbuf, recvbuf), sendcount, sendtype),
               all(recvbuf, recvcount, displs, recvtype));
     } catch (MpiException e) {
       throw raise(e);
@@ -681,7 +682,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
     try {
       open()
           .allToAll(
-              all(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype),
+              all(Storages.apart(sendbuf, recvbuf), sendcount, sendtype),
               all(recvbuf, recvcount, recvtype));
     } catch (MpiException e) {
       throw raise(e);
@@ -701,7 +702,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
     try {
       open()
           .allToAllv(
-              all(Buffers.apart(sendbuf, recvbuf), sendcount, sdispls, sendtype),
+              all(Storages.apart(sendbuf, recvbuf), sendcount, sdispls, sendtype),
               all(recvbuf, recvcount, rdispls, recvtype));
     } catch (MpiException e) {
       throw raise(e);
@@ -722,7 +723,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       open()
           .allToAllv(
               Buffers.blocks(
-                  Buffers.apart(sendbuf, recvbuf), partners(), sendcount, sdispls, sendtypes),
+                  Storages.apart(sendbuf, recvbuf), partners(), sendcount, sdispls, sendtypes),
               Buffers.blocks(recvbuf, partners(), recvcount, rdispls, recvtypes));
     } catch (MpiException e) {
       throw raise(e);
@@ -772,7 +773,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
       throws MPIException {
     try {
-      Blocks data = scattered(Buffers.apart(sendbuf, recvbuf), recvbuf, recvcounts, type);
+      Blocks data = scattered(Storages.apart(sendbuf, recvbuf), recvbuf, recvcounts, type);
       Span whole = data.span(0);
       Span result = share(sendbuf, recvbuf, data.count(open().rank()), type, whole);
       open().reduceScatterv(data, result, Op.of(op, type, whole.count(), sendbuf, recvbuf));
@@ -790,7 +791,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op)
       throws MPIException {
     try {
-      Span data = scattered(Buffers.apart(sendbuf, recvbuf), recvbuf, recvcount, type);
+      Span data = scattered(Storages.apart(sendbuf, recvbuf), recvbuf, recvcount, type);
       open()
           .reduceScatter(
               data,
@@ -817,7 +818,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
     try {
       open()
           .neighbourAllGather(
-              Buffers.span(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype),
+              Buffers.span(Storages.apart(sendbuf, recvbuf), sendcount, sendtype),
               Buffers.result(recvbuf, (long) recvcount * neighbours().sources(), recvtype));
     } catch (MpiException e) {
       throw raise(e);
@@ -836,7 +837,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
     try {
       open()
           .neighbourAllGatherv(
-              Buffers.span(Buffers.apart(sendbuf, recvbuf), sendcount, sendtype),
+              Buffers.span(Storages.apart(sendbuf, recvbuf), sendcount, sendtype),
               Buffers.blocks(recvbuf, neighbours().sources(), recvcount, displs, recvtype));
     } catch (MpiException e) {
       throw raise(e);
@@ -855,7 +856,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       open()
           .neighbourAllToAll(
               Buffers.span(
-                  Buffers.apart(sendbuf, recvbuf),
+                  Storages.apart(sendbuf, recvbuf),
                   (long) sendcount * neighbours().destinations(),
                   sendtype),
               Buffers.result(recvbuf, (long) recvcount * neighbours().sources(), recvtype));
@@ -878,7 +879,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       open()
           .neighbourAllToAllv(
               Buffers.blocks(
-                  Buffers.apart(sendbuf, recvbuf),
+                  Storages.apart(sendbuf, recvbuf),
                   neighbours().destinations(),
                   sendcount,
                   sdispls,
@@ -897,7 +898,7 @@ public class Comm extends NonblockingCalls implements Freeable, Cloneable {
       Session.job()
           .world()
           .reduceLocal(
-              Buffers.span(Buffers.apart(inBuf, inOutBuf), count, type),
+              Buffers.span(Storages.apart(inBuf, inOutBuf), count, type),
               Buffers.result(inOutBuf, count, type),
               Op.of(op, type, count, inBuf, inOutBuf));
     } catch (MpiException e) {

@@ -6,6 +6,7 @@ import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Span;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,8 +20,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arrays and NIO buffers whose type is known only at run time. Any thread may call, and nothing is
- * copied.
+ * Arrays and NIO buffers whose type is known only at run time. Any thread may call, and only {@link
+ * #apart} copies.
  */
 // A switch on types would be shorter, but its first run costs a rank tens of milliseconds.
 @SuppressWarnings("IfChainToSwitch")
@@ -135,5 +136,20 @@ public final class Storages {
           "it needs %d %s, but has %s"
               .formatted(blocks, what, values == null ? "null" : values.length));
     }
+  }
+
+  /**
+   * What to send from: the data, or a copy if it is the very array that the call fills. Other MPI
+   * libraries for Java copy every array, so their programs may pass one for both.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public static @Nullable Object apart(@Nullable Object data, @Nullable Object result) {
+    if (data != result || data == null || !data.getClass().isArray()) {
+      return data;
+    }
+    int length = Array.getLength(data);
+    Object copy = Array.newInstance(data.getClass().getComponentType(), length);
+    System.arraycopy(data, 0, copy, 0, length);
+    return copy;
   }
 }

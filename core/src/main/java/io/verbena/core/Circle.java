@@ -7,6 +7,7 @@ import io.verbena.memreg.Neighbours;
 import io.verbena.spi.Directory;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Memory;
+import io.verbena.spi.Secrets;
 import io.verbena.spi.Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,7 +56,7 @@ final class Circle implements Directory, Inbox {
     this.members = members;
     this.place = place;
     this.secret = secret;
-    name = Circles.digest(secret);
+    name = Secrets.nameFor(secret);
     layout = JobLayout.of(members.stream().map(Card::seat).toList());
     farewells = new int[members.size()];
     mesh = new Mesh(settings, engine.heap, this, false);

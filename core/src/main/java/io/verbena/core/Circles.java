@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.Group;
 import io.verbena.memreg.Neighbours;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import io.verbena.spi.Secrets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,18 +41,9 @@ final class Circles {
     this.engine = engine;
   }
 
-  /** A name that does not give its source away. */
-  static String digest(byte[] source) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(source), 0, 16);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
-    }
-  }
-
   Card introduce(Context context, Context circleContext) {
     if (jobName.isEmpty()) {
-      jobName = digest(engine.job.secret());
+      jobName = Secrets.nameFor(engine.job.secret());
       for (int rank = 0; rank < engine.size; rank++) {
         if (engine.routes.layout.hostOf(rank) == hosts.size()) {
           hosts.put(Census.seatOf(engine.job, rank).host(), hosts.size());

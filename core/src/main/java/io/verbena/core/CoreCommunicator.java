@@ -161,12 +161,7 @@ final class CoreCommunicator extends BlockingCollectives {
 
   @Override
   public Communicator self() {
-    lock.enter();
-    try {
-      return engine.contexts.self();
-    } finally {
-      lock.exit();
-    }
+    return lock.hold(engine.contexts::self);
   }
 
   @Override

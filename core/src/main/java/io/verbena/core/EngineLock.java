@@ -9,6 +9,7 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +86,16 @@ final class EngineLock {
       exitByMutex();
     } else {
       INSIDE.setRelease(this, false);
+    }
+  }
+
+  /** Runs a step with the lock. It is for calls whose speed does not matter. */
+  <T> T hold(Supplier<T> step) {
+    enter();
+    try {
+      return step.get();
+    } finally {
+      exit();
     }
   }
 

@@ -50,12 +50,13 @@ final class Exchange extends Operation implements Operation.Owner {
 
   @Override
   String describe() {
+    String call = send.copiesData ? "sendReceiveReplace" : "sendReceive";
+    return describe(call, destination, sendTag, Checks.pattern(receive.named, receive.tag));
+  }
+
+  static String describe(String call, int destination, int sendTag, String pattern) {
     return "%s(destination=%s, sendTag=%d, %s)"
-        .formatted(
-            send.copiesData ? "sendReceiveReplace" : "sendReceive",
-            Checks.rankName(destination),
-            sendTag,
-            Checks.pattern(receive.named, receive.tag));
+        .formatted(call, Checks.rankName(destination), sendTag, pattern);
   }
 
   @Override

@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.objects.ObjectFormat;
+import io.verbena.spi.Secrets;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +65,7 @@ final class Introduction {
     try {
       return meet();
     } finally {
-      locked(
+      engine.lock.hold(
           () -> {
             contexts.forEach(Context::release);
             if (unstarted != null) {
@@ -78,7 +77,7 @@ final class Introduction {
   }
 
   private CoreCommunicator meet() {
-    List<Delegation> sides = exchange(locked(this::introduce));
+    List<Delegation> sides = exchange(engine.lock.hold(this::introduce));
     boolean isFirst = sides.getFirst().lot().compareTo(sides.getLast().lot()) < 0;
     List<Delegation> ordered = isFirst ? sides : sides.reversed();
     List<Card> cards = wordsOf(ordered).map(word -> requireNonNull(word.card())).toList();
@@ -90,7 +89,7 @@ final class Introduction {
     int otherStart = isFirst ? group.size() : 0;
     byte[] secret = HexFormat.of().parseHex(ordered.getFirst().lot() + ordered.getLast().lot());
     Circle circle =
-        locked(
+        engine.lock.hold(
             () ->
                 new Circle(
                     engine,
@@ -101,9 +100,11 @@ final class Introduction {
                     secret));
     unstarted = circle;
     List<Delegation> opened =
-        exchange(locked(() -> new Word(null, circle.open(), circle.mesh.obstacle(circle.layout))));
+        exchange(
+            engine.lock.hold(
+                () -> new Word(null, circle.open(), circle.mesh.obstacle(circle.layout))));
     CoreCommunicator made =
-        locked(
+        engine.lock.hold(
             () -> {
               engine.requireUp(call);
               circle.start(
@@ -170,9 +171,7 @@ final class Introduction {
 
   private Minutes swap(List<Word> words) {
     if (lot.isEmpty()) {
-      byte[] random = new byte[LOT_BYTES];
-      new SecureRandom().nextBytes(random);
-      lot = HexFormat.of().formatHex(random);
+      lot = Secrets.randomHex(LOT_BYTES);
     }
     Delegation own = new Delegation(lot, words);
     ObjectFormat<Delegation> format = ObjectFormat.of(Delegation.class);
@@ -187,15 +186,6 @@ final class Introduction {
               : e.getMessage();
       return new Minutes(
           List.of(), e.kind() == ErrorKind.OBJECT ? ErrorKind.MISMATCH : e.kind(), cause);
-    }
-  }
-
-  private <T> T locked(Supplier<T> step) {
-    engine.lock.enter();
-    try {
-      return step.get();
-    } finally {
-      engine.lock.exit();
     }
   }
 }

@@ -2,6 +2,7 @@ package io.verbena.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.verbena.spi.Secrets;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import java.io.IOException;
@@ -32,7 +33,7 @@ final class Names {
   }
 
   private Path fileOf(String service) {
-    return folder.resolve(Circles.digest(service.getBytes(UTF_8)));
+    return folder.resolve(Secrets.nameFor(service.getBytes(UTF_8)));
   }
 
   void publish(String service, String port) throws IOException {

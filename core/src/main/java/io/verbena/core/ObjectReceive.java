@@ -57,8 +57,7 @@ final class ObjectReceive<T extends @Nullable Object> extends Operation
     String pattern = Checks.pattern(source, tag);
     return send == null
         ? "receive(" + pattern + ")"
-        : "sendReceive(destination=%s, sendTag=%d, %s)"
-            .formatted(Checks.rankName(destination), sendTag, pattern);
+        : Exchange.describe("sendReceive", destination, sendTag, pattern);
   }
 
   @Override

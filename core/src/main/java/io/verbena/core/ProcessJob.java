@@ -52,7 +52,7 @@ final class ProcessJob implements Thread.UncaughtExceptionHandler {
         throw new MpiException(ErrorKind.START, String.valueOf(e.getMessage()));
       }
     }
-    return new Meeting(1, ProcessJob::exitAlone).managerOf(0);
+    return new InProcessManager(1, ProcessJob::exitAlone).managerOf(0);
   }
 
   private static void exitAlone(String message, int exitCode) {

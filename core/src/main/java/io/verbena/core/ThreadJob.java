@@ -23,7 +23,7 @@ final class ThreadJob {
   private static final Duration TICK = Duration.ofMillis(500);
   private static final int TICKS_AFTER_FAILURE = 20;
 
-  private final Meeting meeting;
+  private final InProcessManager manager;
   private final List<Membership> members = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final Crew crew = new Crew();
@@ -31,8 +31,9 @@ final class ThreadJob {
   private volatile boolean hasStopped;
 
   private ThreadJob(int ranks) {
-    meeting =
-        new Meeting(ranks, (message, _) -> fail(new MpiException(ErrorKind.PEER_LOST, message)));
+    manager =
+        new InProcessManager(
+            ranks, (message, _) -> fail(new MpiException(ErrorKind.PEER_LOST, message)));
   }
 
   static void run(int ranks, Map<String, String> overrides, Program program) {
@@ -55,7 +56,7 @@ final class ThreadJob {
   private void run(int ranks, Settings settings, Program program) {
     try {
       for (int rank = 0; rank < ranks; rank++) {
-        members.add(new Membership(meeting.managerOf(rank), settings));
+        members.add(new Membership(manager.managerOf(rank), settings));
       }
       for (Membership member : members) {
         threads.add(crew.enlist(() -> runRank(member, program)));
@@ -63,7 +64,7 @@ final class ThreadJob {
       if (!settings.get(Setting.STALL_SECONDS).equals("0")) {
         crew.noteWhoWaitsAlready();
       }
-      meeting.describeWith(this::describeAll);
+      manager.describeWith(this::describeAll);
       threads.forEach(Thread::start);
     } catch (RuntimeException | Error e) {
       fail(e);
@@ -107,7 +108,7 @@ final class ThreadJob {
   /** Whoever interrupts has lost patience, and will want to know what took so long. */
   private void stopOver(InterruptedException interrupt) {
     if (firstFailure.get() == null) {
-      String message = "the job was interrupted\n" + meeting.report();
+      String message = "the job was interrupted\n" + manager.report();
       fail(new MpiException(ErrorKind.PEER_LOST, message, interrupt));
     }
   }
@@ -145,7 +146,7 @@ final class ThreadJob {
     Fault aborted = new Fault(ErrorKind.PEER_LOST, "the job is aborted: " + failure);
     members.forEach(member -> member.engine.shutDown(aborted));
     members.forEach(member -> member.engine.lock.exit());
-    meeting.breakUp();
+    manager.breakUp();
     hasStopped = true;
   }
 }

@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 
 /**
  * One rank's part in finding stalls. Its thread tells the process manager when the rank has long
@@ -70,7 +69,7 @@ final class Vigil implements Runnable {
         ticksToReport = 0;
       } else if (ticksToReport-- == 0) {
         ticksToReport = TICKS - 1;
-        if (locked(this::isWaiting) && !report()) {
+        if (engine.lock.hold(this::isWaiting) && !report()) {
           return;
         }
       }
@@ -110,18 +109,9 @@ final class Vigil implements Runnable {
     return !state.is(Flag.STALLED);
   }
 
-  private <T> T locked(Supplier<T> look) {
-    engine.lock.enter();
-    try {
-      return look.get();
-    } finally {
-      engine.lock.exit();
-    }
-  }
-
   /** The ids of the threads that wait in this rank. */
   Set<Long> waitingThreads() {
-    return locked(() -> idsOf(engine.waiting.waiters()));
+    return engine.lock.hold(() -> idsOf(engine.waiting.waiters()));
   }
 
   private static Set<Long> idsOf(List<Waiter> waiters) {
@@ -142,7 +132,7 @@ final class Vigil implements Runnable {
     if (!hasJoined) {
       return RankState.busy("init()");
     }
-    return locked(
+    return engine.lock.hold(
         () -> {
           Fault down = engine.downBecause;
           return down != null ? RankState.busy(down.cause()) : describeRunning(threads);

@@ -38,7 +38,7 @@ final class WindowServer implements Operation.Owner {
   }
 
   void serveAccess(Peer peer, long header, long frame, int frameBytes) {
-    long first = Memory.getLong(Frames.word(frame, 1));
+    long first = Frames.read(frame, 1);
     int pieces = WindowFrames.high(first);
     int answerId = (int) first;
     int kind = Frames.kind(header);
@@ -78,8 +78,8 @@ final class WindowServer implements Operation.Owner {
     for (int index = 0; index < pieces; index++) {
       long piece = firstPiece + (long) index * WindowFrames.PIECE_BYTES;
       long start = Memory.getLong(piece);
-      long stride = Memory.getLong(Frames.word(piece, 1));
-      long sizes = Memory.getLong(Frames.word(piece, 2));
+      long stride = Frames.read(piece, 1);
+      long sizes = Frames.read(piece, 2);
       long blocks = WindowFrames.high(sizes);
       long blockBytes = (int) sizes;
       long reach = (blocks - 1) * stride;
@@ -103,8 +103,8 @@ final class WindowServer implements Operation.Owner {
     for (int index = 0; index < pieces; index++) {
       long piece = firstPiece + (long) index * WindowFrames.PIECE_BYTES;
       long start = Memory.getLong(piece);
-      long stride = Memory.getLong(Frames.word(piece, 1));
-      long sizes = Memory.getLong(Frames.word(piece, 2));
+      long stride = Frames.read(piece, 1);
+      long sizes = Frames.read(piece, 2);
       long blockBytes = (int) sizes;
       Attachment attachment = requireNonNull(attachments.find(start, blockBytes));
       long position = start - attachment.start;
@@ -124,7 +124,7 @@ final class WindowServer implements Operation.Owner {
   private void accumulate(
       long header, long piece, int pieces, long operands, long answer, long bytes) {
     long start = pieces == 1 ? Memory.getLong(piece) : 0;
-    boolean isRun = pieces == 1 && WindowFrames.high(Memory.getLong(Frames.word(piece, 2))) == 1;
+    boolean isRun = pieces == 1 && WindowFrames.high(Frames.read(piece, 2)) == 1;
     Attachment attachment = isRun ? attachments.find(start, bytes) : null;
     long inPlace =
         attachment == null || attachment.address() == 0

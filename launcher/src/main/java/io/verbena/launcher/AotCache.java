@@ -1,8 +1,8 @@
 package io.verbena.launcher;
 
 import io.verbena.linux.Linux;
+import io.verbena.linux.ProcFiles;
 import io.verbena.spi.Setting;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ final class AotCache {
       "-D(?!java\\.system\\.class\\.loader).*|-[ed]a.*|-Xss.*|-Xm[nsx](\\d{1,4}[mM]|[12]?\\d[gG])";
 
   /** Larger heaps have another layout of references. */
-  private static final long LARGEST_HEAP_KIB = 30L << 20;
+  private static final long LARGEST_HEAP = 30L << 30;
 
   private interface Rehearsal {
     RankCommand command(List<String> recording, List<Path> library, Path folder);
@@ -94,37 +94,21 @@ final class AotCache {
     for (String variable : RankOptions.OPTION_VARIABLES) {
       suits &= environment.getOrDefault(variable, "").isBlank();
     }
-    return suits
-        && hostKib() * RankOptions.HEAP_PERCENT / 100 / plan.ranks().size() < LARGEST_HEAP_KIB;
-  }
-
-  private static long hostKib() throws IOException {
-    return Long.parseLong(firstLine("/proc/meminfo", "MemTotal").replaceAll("\\D", ""));
+    double share = RankOptions.HEAP_PERCENT / 100 / plan.ranks().size();
+    return suits && share * ProcFiles.bytes("meminfo", "MemTotal:") < LARGEST_HEAP;
   }
 
   private static List<String> facts(List<Path> library) throws IOException {
     List<String> facts = new ArrayList<>();
     // The cache holds machine code, and hosts of different kinds may share a home folder.
-    facts.add(firstLine("/proc/cpuinfo", "flags", "Features"));
+    boolean isArm = System.getProperty("os.arch").equals("aarch64");
+    facts.add(ProcFiles.field("cpuinfo", isArm ? "Features" : "flags"));
     List<Path> files = new ArrayList<>(library);
     files.add(Path.of(System.getProperty("java.home"), "lib", "modules"));
     for (Path file : files) {
       facts.add(file + " " + CacheFolder.sizeAndTime(file.toFile()));
     }
     return facts;
-  }
-
-  private static String firstLine(String file, String... starts) throws IOException {
-    try (BufferedReader reader = Files.newBufferedReader(Path.of(file))) {
-      for (String line; (line = reader.readLine()) != null; ) {
-        for (String start : starts) {
-          if (line.startsWith(start)) {
-            return line;
-          }
-        }
-      }
-    }
-    return "";
   }
 
   /** If it fails, an empty file stays in the cache's place, so that later jobs do not try again. */

@@ -2,14 +2,12 @@ package io.verbena.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.verbena.spi.Secrets;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
@@ -45,21 +43,7 @@ final class CacheFolder {
 
   /** The name of an entry that depends on these facts. */
   static String nameFor(List<String> facts) {
-    MessageDigest digest = newDigest();
-    digest.update(String.join("\0", facts).getBytes(UTF_8));
-    return nameFor(digest);
-  }
-
-  static String nameFor(MessageDigest digest) {
-    return HexFormat.of().formatHex(digest.digest(), 0, 16);
-  }
-
-  static MessageDigest newDigest() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return Secrets.nameFor(String.join("\0", facts).getBytes(UTF_8));
   }
 
   static String sizeAndTime(File file) {

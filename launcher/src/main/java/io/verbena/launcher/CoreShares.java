@@ -1,6 +1,7 @@
 package io.verbena.launcher;
 
 import io.verbena.linux.Linux;
+import io.verbena.linux.ProcFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,12 +28,8 @@ public final class CoreShares {
         && ranks > 1
         && (mode.equals("core") || (mode.equals("auto") && fits))) {
       try {
-        for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-          if (line.startsWith(ALLOWED)) {
-            BitSet allowed = parseList(line.substring(ALLOWED.length()));
-            return divide(cores(allowed, Path.of("/sys/devices/system/cpu")), ranks);
-          }
-        }
+        BitSet allowed = parseList(ProcFiles.field("self/status", ALLOWED));
+        return divide(cores(allowed, Path.of("/sys/devices/system/cpu")), ranks);
       } catch (IOException hidden) {
         // Some sandboxes hide the topology, and a job runs well enough unbound.
       }

@@ -1,8 +1,9 @@
 package io.verbena.launcher;
 
 import java.io.IOException;
-import java.io.Reader;
 import java.io.StreamTokenizer;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,8 +72,9 @@ final class JavaSyntax {
 
   /** The words of an {@code @file}: apart at white space outside quotes, without comments. */
   static List<String> readArgumentFile(String file) {
-    try (Reader reader = Files.newBufferedReader(Path.of(file))) {
-      StreamTokenizer tokens = new StreamTokenizer(reader);
+    try {
+      String text = Files.readString(Path.of(file)).replace('\uFEFF', ' ');
+      StreamTokenizer tokens = new StreamTokenizer(new StringReader(text));
       tokens.resetSyntax();
       tokens.wordChars('!', 255);
       tokens.whitespaceChars(0, ' ');
@@ -93,6 +95,8 @@ final class JavaSyntax {
         words.add(word);
       }
       return words;
+    } catch (CharacterCodingException e) {
+      throw LaunchException.usage("the argument file " + file + " is not UTF-8 text; save it so");
     } catch (IOException e) {
       throw LaunchException.usage("cannot read the argument file " + file + ": " + e);
     }

@@ -7,6 +7,7 @@ import io.verbena.launcher.Referee.Verdict;
 import io.verbena.launcher.rank.ControlMessage;
 import io.verbena.launcher.rank.ControlMessage.Kind;
 import io.verbena.launcher.rank.JobVariables;
+import io.verbena.spi.Secrets;
 import io.verbena.spi.Setting;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Threads;

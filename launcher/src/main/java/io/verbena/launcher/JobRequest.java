@@ -43,13 +43,6 @@ record JobRequest(
     }
   }
 
-  /** A job with no options but its settings. */
-  static JobRequest of(
-      List<Program> programs, Placement placement, Settings settings, Dialect dialect) {
-    return new JobRequest(
-        programs, placement, settings, dialect, 0, NO_RANK, Tagging.NONE, null, false);
-  }
-
   int ranks() {
     return placement.ranks();
   }

@@ -2,6 +2,7 @@ package io.verbena.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.verbena.spi.Secrets;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,7 +59,7 @@ final class Parcel {
 
   /** The name by content of a file, or of these files in a folder. */
   static String nameOf(Path root, List<String> files) throws IOException {
-    MessageDigest digest = CacheFolder.newDigest();
+    MessageDigest digest = Secrets.newDigest();
     digest.update(placeIn(Path.of(""), root).toString().getBytes(UTF_8));
     for (String file : files) {
       Path path = root.resolve(file);
@@ -69,7 +70,7 @@ final class Parcel {
         }
       }
     }
-    return CacheFolder.nameFor(digest);
+    return Secrets.nameFor(digest);
   }
 
   /** Whether the word is the path of a script. Other executables are each host's own. */

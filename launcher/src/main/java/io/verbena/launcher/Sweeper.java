@@ -3,6 +3,7 @@ package io.verbena.launcher;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.verbena.launcher.rank.JobVariables;
+import io.verbena.spi.Secrets;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;

@@ -7,6 +7,7 @@ import io.verbena.launcher.Program.Form;
 import io.verbena.spi.Setting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -182,6 +183,17 @@ class ArgumentReaderTest {
     JobRequest request = new ArgumentReader("run", List.of("@" + file, "App"), Map.of()).read();
     assertThat(request.programs().getFirst().classPath()).isEqualTo("a b.jar");
     assertThat(request.programs().getFirst().jvmOptions()).containsExactly("-Dx=1 2", "-ea");
+  }
+
+  @Test
+  void anArgumentFileFromWindowsReadsOrIsExplained(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("f"), "\uFEFF-ea\r\n-Dx=1\r\n");
+    List<String> words = List.of("@" + file, "App");
+    assertThat(ArgumentReader.readOne(words, Map.of()).jvmOptions())
+        .containsExactly("-ea", "-Dx=1");
+    Files.writeString(file, "-ea", StandardCharsets.UTF_16);
+    assertThatThrownBy(() -> ArgumentReader.readOne(words, Map.of()))
+        .hasMessageContaining("is not UTF-8 text");
   }
 
   @Test

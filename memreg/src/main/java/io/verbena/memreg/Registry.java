@@ -99,7 +99,7 @@ public final class Registry<R> implements AutoCloseable {
   private final Device<R> device;
   private final Heap heap;
   private final long mostIdleBytes;
-  private final Losses losses;
+  private final GoneMemory gone;
   private final Runnable stopWatching;
   private final ScopeWatches scopes;
   private final Set<Registration<R>> registered = new HashSet<>();
@@ -120,9 +120,9 @@ public final class Registry<R> implements AutoCloseable {
     this.device = device;
     this.heap = heap;
     mostIdleBytes = settings.bytes(Setting.REGISTRATION_CACHE);
-    losses = new Losses(device);
-    scopes = new ScopeWatches(losses);
-    stopWatching = heap.watchDiscards(losses::noteBlock);
+    gone = new GoneMemory(device);
+    scopes = new ScopeWatches(gone);
+    stopWatching = heap.watchDiscards(gone::noteBlock);
   }
 
   /**
@@ -133,7 +133,7 @@ public final class Registry<R> implements AutoCloseable {
    */
   public @Nullable Registration<R> acquire(
       long address, long bytes, @Nullable MemorySegment owner, Transport.Use use) {
-    if (losses.any()) {
+    if (gone.any()) {
       dropStale();
     }
     Registration<R> block = blocks.holding(address, bytes);
@@ -279,12 +279,12 @@ public final class Registry<R> implements AutoCloseable {
 
   /** Whether memory has gone that may still be pinned. It is cheap, and any thread may call. */
   public boolean hasStale() {
-    return losses.any();
+    return gone.any();
   }
 
   /** Unpins the memory that has gone. */
   public void dropStale() {
-    for (Heap.Block lost : losses.take()) {
+    for (Heap.Block lost : gone.take()) {
       blocks.within(lost.address(), lost.address() + lost.bytes()).forEach(this::retire);
       cache.within(lost.address(), lost.address() + lost.bytes()).forEach(this::retire);
     }
@@ -329,7 +329,7 @@ public final class Registry<R> implements AutoCloseable {
   public void close() {
     closed = true;
     stopWatching.run();
-    losses.close();
+    gone.close();
     blocks.all().reversed().forEach(this::retire);
     cache.all().reversed().forEach(this::retire);
     List.copyOf(registered).forEach(this::deregister);

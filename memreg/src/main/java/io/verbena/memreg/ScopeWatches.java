@@ -19,12 +19,12 @@ final class ScopeWatches {
   /** One scope's life. */
   static final class Watch {
     private final WeakReference<MemorySegment.Scope> scope;
-    private final Losses losses;
+    private final GoneMemory gone;
     private volatile boolean ended;
 
-    private Watch(MemorySegment.Scope scope, Losses losses) {
+    private Watch(MemorySegment.Scope scope, GoneMemory gone) {
       this.scope = new WeakReference<>(scope);
-      this.losses = losses;
+      this.gone = gone;
     }
 
     /** Whether a segment, which is alive, belongs to the watched scope. */
@@ -38,7 +38,7 @@ final class ScopeWatches {
 
     private void end() {
       ended = true;
-      losses.note();
+      gone.note();
     }
   }
 
@@ -50,10 +50,10 @@ final class ScopeWatches {
   }
 
   private final Map<MemorySegment.Scope, Watch> watches = new WeakHashMap<>();
-  private final Losses losses;
+  private final GoneMemory gone;
 
-  ScopeWatches(Losses losses) {
-    this.losses = losses;
+  ScopeWatches(GoneMemory gone) {
+    this.gone = gone;
   }
 
   /** Null if the segment's pages could change unseen. */
@@ -70,7 +70,7 @@ final class ScopeWatches {
   }
 
   private @Nullable Watch begin(MemorySegment.Scope scope) {
-    Watch watch = new Watch(scope, losses);
+    Watch watch = new Watch(scope, gone);
     Cleaner.Cleanable ending = Collected.CLEANER.register(scope, watch::end);
     try {
       ScopeActions.onClose(scope, ending::clean);

@@ -14,8 +14,9 @@ public record CallSite(@Nullable StackTraceElement caller, @Nullable StackTraceE
   /** The dialects count, but not the benchmarks and examples, nor what others put below "mpi". */
   private static final Pattern LIBRARY_CLASS =
       Pattern.compile(
-          "(mpi|mpjbuf|io\\.verbena(\\.(core|core\\.pack|file|memreg|objects|spi|stalls|mpj|openmpi"
-              + "|launcher|launcher\\.rank|linux|shm|tcp|ucx|verbs|collectives|layer|profile))?)\\.[^.]+");
+          "(mpi|mpjbuf|io\\.verbena(\\.(core|core\\.pack|file|memreg|objects|spi|stalls|provider"
+              + "|launcher(\\.[a-z]+)?|linux|shm|tcp|ucx|verbs|collectives|layer|profile"
+              + "|compat\\.mpj))?)\\.[^.]+");
 
   /** From a stack, innermost frame first. */
   public static CallSite of(List<StackTraceElement> frames) {

@@ -1,15 +1,13 @@
 package io.verbena.tcp;
 
+import io.verbena.spi.Secrets;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
  * One side of a new connection, on which both prove that they know a secret without sending it.
@@ -174,12 +172,6 @@ final class Handshake {
     ByteBuffer subject = ByteBuffer.allocate(1 + 2 * NONCE + 2 * Integer.BYTES);
     subject.put(word).put(listenerNonce).put(callerNonce);
     subject.putInt(isCaller ? own : peer).putInt(isCaller ? peer : own);
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(identity.secret, mac.getAlgorithm()));
-      return mac.doFinal(subject.array());
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JDK has HMAC-SHA-256", e);
-    }
+    return Secrets.proof(identity.secret, subject.array());
   }
 }

@@ -1,5 +1,6 @@
 package io.verbena.ucx;
 
+import io.verbena.linux.ProcFiles;
 import java.io.IOException;
 
 /**
@@ -25,7 +26,7 @@ final class LockedMemory {
   static long budget(Context context) throws IOException {
     long queues = context.resources.stream().filter(each -> each.medium() == Medium.RDMA).count();
     if (queues == 0) {
-      return Machine.UNLIMITED;
+      return ProcFiles.UNLIMITED;
     }
     long limit = Machine.lockLimit();
     long left = limit - Machine.lockedBytes();

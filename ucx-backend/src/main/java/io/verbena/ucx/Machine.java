@@ -1,5 +1,6 @@
 package io.verbena.ucx;
 
+import io.verbena.linux.ProcFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -9,7 +10,6 @@ import java.util.List;
 
 /** What Linux says of this host and process, without UCX. Any thread may call. */
 final class Machine {
-  static final long UNLIMITED = Long.MAX_VALUE;
 
   private static final Path DEVICES = Path.of("/sys/class/infiniband");
   private static final int CAP_IPC_LOCK = 14;
@@ -36,24 +36,14 @@ final class Machine {
 
   /** How many bytes this process may register with a device. */
   static long lockLimit() throws IOException {
-    String limit = field("limits", "Max locked memory");
-    long capabilities = Long.parseUnsignedLong(field("status", "CapEff:"), 16);
+    long capabilities = Long.parseUnsignedLong(ProcFiles.field("self/status", "CapEff:"), 16);
     boolean exempt = (capabilities >> CAP_IPC_LOCK & 1) != 0;
-    return exempt || limit.equals("unlimited") ? UNLIMITED : Long.parseLong(limit);
+    return exempt ? ProcFiles.UNLIMITED : ProcFiles.lockLimit();
   }
 
   /** How much of that it has registered. */
   static long lockedBytes() throws IOException {
-    return Long.parseLong(field("status", "VmPin:")) << 10;
-  }
-
-  private static String field(String file, String label) throws IOException {
-    for (String line : Files.readAllLines(Path.of("/proc/self", file))) {
-      if (line.startsWith(label)) {
-        return line.substring(label.length()).strip().split(" ", 2)[0];
-      }
-    }
-    throw new IOException("/proc/self/" + file + " has no line for " + label);
+    return ProcFiles.bytes("self/status", "VmPin:");
   }
 
   private static List<Path> children(Path folder) throws IOException {

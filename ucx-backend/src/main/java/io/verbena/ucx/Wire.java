@@ -2,10 +2,10 @@ package io.verbena.ucx;
 
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
+import io.verbena.spi.Secrets;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /**
  * The layout of a packet, which is one active message.
@@ -41,13 +41,9 @@ final class Wire {
 
   /** It travels in the clear, so it must not give the secret away. */
   static long token(byte[] secret) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      digest.update("verbena ucx token".getBytes(StandardCharsets.US_ASCII));
-      return ByteBuffer.wrap(digest.digest(secret)).getLong();
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new AssertionError(impossible);
-    }
+    MessageDigest digest = Secrets.newDigest();
+    digest.update("verbena ucx token".getBytes(StandardCharsets.US_ASCII));
+    return ByteBuffer.wrap(digest.digest(secret)).getLong();
   }
 
   /** A stamp without its token. */

@@ -1,9 +1,8 @@
 package io.verbena.verbs;
 
 import io.verbena.linux.Linux;
+import io.verbena.linux.ProcFiles;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Words for what can go wrong, with the remedy where there is one. */
@@ -35,15 +34,9 @@ final class Causes {
 
   /** As {@code ulimit -l} shows it, in KiB. */
   static String lockLimit() {
-    String label = "Max locked memory";
     try {
-      for (String line : Files.readAllLines(Path.of("/proc/self/limits"))) {
-        if (line.startsWith(label)) {
-          String soft = line.substring(label.length()).strip().split(" ", 2)[0];
-          return soft.equals("unlimited") ? soft : Long.toString(Long.parseLong(soft) / 1024);
-        }
-      }
-      return "unknown";
+      long limit = ProcFiles.lockLimit();
+      return limit == ProcFiles.UNLIMITED ? "unlimited" : Long.toString(limit >> 10);
     } catch (IOException e) {
       return "unknown";
     }

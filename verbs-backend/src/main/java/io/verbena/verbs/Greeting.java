@@ -1,11 +1,9 @@
 package io.verbena.verbs;
 
+import io.verbena.spi.Secrets;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,13 +48,6 @@ record Greeting(int from, int to, int queuePair, int firstPacket, int stage) {
   }
 
   private static byte[] proofOf(byte[] datagram, byte[] secret) {
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(secret, mac.getAlgorithm()));
-      mac.update(datagram, 0, FIELD_BYTES);
-      return mac.doFinal();
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JDK has HMAC-SHA-256", e);
-    }
+    return Secrets.proof(secret, Arrays.copyOf(datagram, FIELD_BYTES));
   }
 }

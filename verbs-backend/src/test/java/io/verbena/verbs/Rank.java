@@ -3,12 +3,12 @@ package io.verbena.verbs;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.verbena.memreg.Host;
+import io.verbena.spi.Directory;
 import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Lifelines;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
-import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Transport;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 
 /** A member of a {@link Cluster}. It checks each frame that arrives against what was sent. */
-final class Rank implements Inbox, ProcessManager {
+final class Rank implements Inbox, Directory {
   /** Exposed memory. */
   record Range(MemorySegment memory, long key) {
     long address() {
@@ -179,20 +179,5 @@ final class Rank implements Inbox, ProcessManager {
   @Override
   public String get(int owner, String key) {
     return cluster.table.get(owner + key);
-  }
-
-  @Override
-  public void barrier() {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void finish() {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void abort(int exitCode, String message) {
-    throw new UnsupportedOperationException();
   }
 }

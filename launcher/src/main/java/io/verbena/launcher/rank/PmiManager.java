@@ -3,9 +3,9 @@ package io.verbena.launcher.rank;
 import io.verbena.launcher.CoreShares;
 import io.verbena.linux.Pipes;
 import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -52,9 +52,7 @@ final class PmiManager implements ProcessManager {
     programNumber = Math.max(0, PmiTable.number(line.ask("get_appnum", "appnum"), "appnum"));
     universeSize = PmiTable.number(line.ask("get_universe_size", "universe_size"), "size");
     if (rank == 0) {
-      byte[] random = new byte[SECRET_BYTES];
-      new SecureRandom().nextBytes(random);
-      table.put(rank, SECRET, HexFormat.of().formatHex(random));
+      table.put(rank, SECRET, Secrets.randomHex(SECRET_BYTES));
     }
     String mask = HexFormat.of().formatHex(cpus.toByteArray());
     table.put(rank, CPUS, mask);

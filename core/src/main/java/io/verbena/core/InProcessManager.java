@@ -3,8 +3,8 @@ package io.verbena.core;
 import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.spi.ProcessManager;
+import io.verbena.spi.Secrets;
 import io.verbena.stalls.StallWatch;
-import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The process manager of ranks that all live in this JVM. */
-final class Meeting implements StallWatch.Job {
+final class InProcessManager implements StallWatch.Job {
   private final int size;
   private final ObjIntConsumer<String> onAbort;
   private final Phaser barrier;
@@ -23,7 +23,7 @@ final class Meeting implements StallWatch.Job {
   private volatile Supplier<List<@Nullable String>> describer = List::of;
   private byte @Nullable [] secret;
 
-  Meeting(int size, ObjIntConsumer<String> onAbort) {
+  InProcessManager(int size, ObjIntConsumer<String> onAbort) {
     this.size = size;
     this.onAbort = onAbort;
     barrier = new Phaser(size);
@@ -61,8 +61,7 @@ final class Meeting implements StallWatch.Job {
 
   private synchronized byte[] secret() {
     if (secret == null) {
-      secret = new byte[32];
-      new SecureRandom().nextBytes(secret);
+      secret = Secrets.random(32);
     }
     return secret.clone();
   }
@@ -81,7 +80,7 @@ final class Meeting implements StallWatch.Job {
 
       @Override
       public byte[] secret() {
-        return Meeting.this.secret();
+        return InProcessManager.this.secret();
       }
 
       @Override

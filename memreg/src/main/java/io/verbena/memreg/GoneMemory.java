@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  * Carries word of memory that has gone from any thread to a {@link Registry}. Scopes and the heap
  * may hold it for longer than the registry lives, so it lets go of the device when it closes.
  */
-final class Losses {
+final class GoneMemory {
   private final List<Heap.Block> blocks = new ArrayList<>();
   private Registry.@Nullable Device<?> device;
   private volatile boolean any;
 
-  Losses(Registry.Device<?> device) {
+  GoneMemory(Registry.Device<?> device) {
     this.device = device;
   }
 
