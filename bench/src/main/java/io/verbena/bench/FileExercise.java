@@ -80,6 +80,7 @@ final class FileExercise implements Exercise {
     plainOffset = world.rank() * row.bytes();
     file.setView(view());
     writeInDialect = bench.calls().writeAll(file, data, run);
+    bench.unlinkFile();
   }
 
   private FileView view() {

@@ -14,6 +14,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
@@ -142,6 +143,21 @@ public final class Workbench {
       return channel;
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
+    }
+  }
+
+  /**
+   * Collectively takes the name from the file, which all have opened, so that no failure or signal
+   * leaves it behind. Other hosts would lose the file with its name.
+   */
+  void unlinkFile() {
+    world.barrier();
+    if (Surroundings.isOneHost(world)) {
+      try {
+        Files.deleteIfExists(file().path());
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
     }
   }
 

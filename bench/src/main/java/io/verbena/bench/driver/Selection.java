@@ -65,16 +65,18 @@ final class Selection {
   @Option(
       names = "--data",
       split = ",",
-      paramLabel = "reused|fresh",
-      description = "Fresh data is written before each send and read after each receive.")
+      paramLabel = "USE",
+      description =
+          "reused, the default; or fresh, which is written before each send and read"
+              + " after each receive.")
   private List<Data> data = new ArrayList<>();
 
   @Option(
       names = "--api",
       split = ",",
-      paramLabel = "none|openmpi|mpj",
+      paramLabel = "API",
       converter = ApiWord.class,
-      description = "The dialects to call through. Default: none, which is io.verbena.")
+      description = "The dialect: openmpi, mpj, or none for io.verbena. Default: none.")
   private List<Api> apis = List.of(Api.VERBENA);
 
   @Option(
