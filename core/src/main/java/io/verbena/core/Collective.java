@@ -312,7 +312,7 @@ abstract class Collective extends Operation implements Operation.Owner {
     if (outlivesCall
         || fillsInOrder
         || !party().context().collectives.isEmpty()
-        || !engine.mayWatchOneLink()) {
+        || !engine.mayWatchOnePlace()) {
       return false;
     }
     return !holdsUpSend(nextStep);

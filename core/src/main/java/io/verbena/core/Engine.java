@@ -396,14 +396,9 @@ final class Engine {
   }
 
   /**
-   * Whether a waiter may spin on one link, neglecting the others. Now and then it says no, so that
-   * they are polled all the same.
+   * Whether a waiter may watch one link or board, neglecting all else. Now and then it says no, so
+   * that the rest is polled all the same.
    */
-  boolean mayWatchOneLink() {
-    return mayWatchOnePlace() && !waiting.isCrowded();
-  }
-
-  /** The same for any place in memory, and for yielding too. */
   boolean mayWatchOnePlace() {
     int count = polls.getPlain() + 1;
     polls.setOpaque(count);

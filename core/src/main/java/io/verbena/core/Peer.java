@@ -161,7 +161,7 @@ final class Peer extends Node {
    * this very envelope and fits. Gives its length, or -1.
    */
   long tryReceive(long envelope, Span buffer) {
-    long frame = link.peek();
+    long frame = peek();
     if (frame == 0 || Memory.getLong(frame) != envelope) {
       return -1;
     }
@@ -172,6 +172,10 @@ final class Peer extends Node {
     Packer.unpack(buffer, 0, frame + Frames.HEADER, length);
     link.consume();
     return length;
+  }
+
+  private long peek() {
+    return engine.waiting.isCrowded() ? link.peekInTurns() : link.peek();
   }
 
   /** The fast path of a collective's send. */
@@ -192,7 +196,7 @@ final class Peer extends Node {
 
   /** The fast path of a collective's receive, whose message must fill the place. */
   boolean tryReceive(long envelope, Place buffer) {
-    long frame = buffer.bytes > eagerFragment ? 0 : link.peek();
+    long frame = buffer.bytes > eagerFragment ? 0 : peek();
     if (frame == 0
         || Memory.getLong(frame) != envelope
         || link.peekedBytes() != Frames.HEADER + buffer.bytes) {

@@ -178,7 +178,7 @@ abstract class PointToPoint implements Communicator {
   private boolean isPlainReceive(Span buffer, int tag) {
     return tag >= 0
         && messages.isEmpty()
-        && engine.mayWatchOneLink()
+        && engine.mayWatchOnePlace()
         && engine.lifetimes.objectionTo(buffer) == null
         && buffer.isWritableTarget();
   }

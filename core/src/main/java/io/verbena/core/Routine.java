@@ -135,7 +135,7 @@ final class Routine {
         }
       } else if (move.action != Step.Action.RECEIVE) {
         compute(move);
-      } else if (!engine.mayWatchOneLink()
+      } else if (!engine.mayWatchOnePlace()
           || !roster.peer(move.peer).tryReceive(move.envelope | tag, move.to.place)) {
         return move.step;
       }

@@ -25,6 +25,8 @@ final class ShmLink implements Link {
   /** With the pauses between them, a few microseconds. */
   private static final int LOOKS = 128;
 
+  private static final int TURNS = 4;
+
   final int peer;
 
   private final ShmTransport transport;
@@ -69,6 +71,17 @@ final class ShmLink implements Link {
   public long peek() {
     channel.expectLikeLast();
     return channel.peek(LOOKS);
+  }
+
+  @Override
+  @SuppressWarnings("ThreadPriorityCheck") // The sender may need this core.
+  public long peekInTurns() {
+    long frame = channel.peek(1);
+    for (int turn = 0; frame == 0 && turn < TURNS && !Thread.currentThread().isVirtual(); turn++) {
+      Thread.yield();
+      frame = channel.peek(1);
+    }
+    return frame;
   }
 
   @Override

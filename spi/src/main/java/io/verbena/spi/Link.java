@@ -67,6 +67,11 @@ public interface Link {
     return 0;
   }
 
+  /** Like {@link #peek}, where ranks outnumber cores: it gives its core away a few times instead. */
+  default long peekInTurns() {
+    return 0;
+  }
+
   default int peekedBytes() {
     throw new UnsupportedOperationException();
   }
