@@ -93,6 +93,13 @@
   </dependencies>
 
   <build>
+    <resources>
+      <!-- The twin is built where it is run, so its sources ship. -->
+      <resource>
+        <directory>src/main/c</directory>
+        <targetPath>io/verbena/bench/compare/twin</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <!-- Results name the version. -->
       <plugin>

@@ -36,6 +36,7 @@ public final class Benchmark {
   private RankCount rankCount = RankCount.ANY;
   private List<Long> sizes = List.of(0L);
   private long grain = 1;
+  private long least;
   private IntUnaryOperator blocks = _ -> 1;
   private @Nullable Method method;
   private boolean ownJob;
@@ -77,6 +78,12 @@ public final class Benchmark {
   /** The same, doubling from one size to the other. */
   Benchmark sweep(long from, long to) {
     return sizes(LongStream.iterate(from, size -> size <= to, size -> 2 * size).toArray());
+  }
+
+  /** A smaller size is raised to this. */
+  Benchmark least(long bytes) {
+    least = bytes;
+    return this;
   }
 
   /** Its sizes are multiples of this. */
@@ -176,7 +183,7 @@ public final class Benchmark {
 
   /** The nearest row that it has: sizes are rounded, and what it cannot choose is dropped. */
   public Row row(long size, BufferKind kind, Variant wish) {
-    long bytes = has(Parameter.SIZE) ? size : sizes.getFirst();
+    long bytes = has(Parameter.SIZE) ? Math.max(size, least) : sizes.getFirst();
     bytes = grain == 1 ? bytes : Math.max(1, bytes / grain) * grain;
     int offset = has(Parameter.OFFSET) ? wish.offset() : 0;
     if (kind == BufferKind.ARRAY && bytes % Double.BYTES == 0) {

@@ -15,6 +15,9 @@ import static io.verbena.bench.results.Metric.LATENCY;
 import static io.verbena.bench.results.Metric.MESSAGE_RATE;
 import static io.verbena.bench.results.Metric.TIME;
 
+import io.verbena.bench.apps.Application;
+import io.verbena.bench.apps.ConjugateGradient;
+import io.verbena.bench.apps.Jacobi;
 import io.verbena.bench.results.Metric;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +39,8 @@ public final class Catalogue {
               objects(),
               files(),
               models(),
+              applications(),
+              limits(),
               jobs())
           .flatMap(family -> family)
           .toList();
@@ -228,6 +233,42 @@ public final class Catalogue {
 
   private static Benchmark model(String name) {
     return new Benchmark(name, Family.MODELS, TIME).moves().alsoThrough(OPENMPI, MPJ);
+  }
+
+  private static Stream<Benchmark> applications() {
+    return Stream.of(
+        application("jacobi").method(Solutions.of(Jacobi::new)),
+        application("cg").method(Solutions.of(ConjugateGradient::new)),
+        application("coldjacobi").wholeJob(Api.VERBENA, Jacobi.class.getName()),
+        application("coldcg").wholeJob(Api.VERBENA, ConjugateGradient.class.getName()));
+  }
+
+  /**
+   * The size is one grid's. On the smaller one communication counts, and on the larger computing.
+   */
+  private static Benchmark application(String name) {
+    return new Benchmark(name, Family.APPLICATIONS, TIME)
+        .takes(SIZE)
+        .sizes(32 * KIB, 2 * MIB)
+        .least(Application.LEAST_BYTES)
+        .blocks(_ -> Application.MOST_GRIDS);
+  }
+
+  private static Stream<Benchmark> limits() {
+    return Stream.of(
+        limit("cacheline", BareExercises::cacheLine).needs(PAIR),
+        limit("copy", BareExercises::copy).moves().least(1).sizes(64 * KIB, MIB, 4 * MIB),
+        wire("pipeline", BareExercises::pipeline).moves().sizes(16 * KIB, 256 * KIB, 4 * MIB),
+        wire("socket", BareExercises::socket).sizes(8, 64 * KIB, 256 * KIB, 4 * MIB),
+        limit("yieldbarrier", BareExercises::barrier));
+  }
+
+  private static Benchmark limit(String name, Benchmark.Method method) {
+    return new Benchmark(name, Family.LIMITS, TIME).method(BareExercises.onOneHost(method));
+  }
+
+  private static Benchmark wire(String name, Benchmark.Method method) {
+    return limit(name, method).needs(PAIR).takes(SIZE, DATA).least(1);
   }
 
   private static Stream<Benchmark> jobs() {

@@ -11,6 +11,8 @@ public enum Family {
   SERIALIZATION,
   FILES,
   MODELS,
+  APPLICATIONS,
+  LIMITS,
   JOBS;
 
   @Override

@@ -5,7 +5,6 @@ import com.sun.management.ThreadMXBean;
 import io.verbena.Communicator;
 import io.verbena.Op;
 import io.verbena.Span;
-import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -57,7 +56,7 @@ class Stopwatch {
       double compilingSecondsSoFar,
       double lineNanos) {}
 
-  Stopwatch(Communicator world, Timing timing) throws IOException {
+  Stopwatch(Communicator world, Timing timing) {
     this.world = world;
     this.timing = timing;
     distance = new CoreDistance(world, timing.batchSeconds());

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.verbena.Communicator;
 import io.verbena.Mpi;
 import io.verbena.bench.results.Result;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,7 @@ class BenchTest {
 
   /** Runs a few steps in place of a measurement, and checks the data. */
   private static class Rehearsal extends Stopwatch {
-    Rehearsal(Communicator world) throws IOException {
+    Rehearsal(Communicator world) {
       super(world, BRIEF);
       this.world = world;
     }
@@ -89,9 +88,9 @@ class BenchTest {
     assertThat(done).isNotEmpty().hasSameElementsAs(rows);
   }
 
-  /** A barrier moves nothing. */
+  /** These move nothing but their turns. */
   static Stream<Benchmark> thoseWithData() {
-    return benchmarks(2).filter(each -> !each.name().endsWith("barrier"));
+    return benchmarks(2).filter(each -> !each.name().matches(".*barrier|cacheline"));
   }
 
   @ParameterizedTest

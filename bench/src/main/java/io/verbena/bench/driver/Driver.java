@@ -3,9 +3,13 @@ package io.verbena.bench.driver;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.verbena.bench.Catalogue;
+import io.verbena.bench.Dispatch;
 import io.verbena.bench.Family;
 import io.verbena.bench.Row;
 import io.verbena.bench.Timing;
+import io.verbena.bench.compare.Against;
+import io.verbena.bench.compare.Conditions;
+import io.verbena.bench.compare.Contest;
 import io.verbena.bench.results.Results;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -56,6 +60,7 @@ public final class Driver {
       description = "How long a batch of steps lasts. Default: ${DEFAULT-VALUE}.")
   private double batchMillis = 10;
 
+  @Mixin private Against against = new Against();
   @Mixin private Outputs outputs = new Outputs();
 
   @Option(
@@ -78,6 +83,7 @@ public final class Driver {
   private final PrintWriter err;
   private final Logbook logbook = new Logbook();
   private final Progress progress = new Progress();
+  private final Contest contest = new Contest(this::note);
   private boolean finished;
 
   Driver(Launcher launcher, PrintWriter out, PrintWriter err) {
@@ -152,7 +158,13 @@ public final class Driver {
       throw new IllegalArgumentException(
           "--load measures nothing, so it takes no names; --overlay puts a saved run beside a new one");
     }
+    if (against.isGiven()) {
+      throw new IllegalArgumentException("--load measures nothing, so it takes no --against");
+    }
     Results results = Outputs.read(file);
+    if (results.ratios().isEmpty()) {
+      outputs.refuseMarkdown();
+    }
     outputs.prepare();
     return write(label == null ? results : results.withLabel(label)) ? 0 : FAILURE;
   }
@@ -161,18 +173,34 @@ public final class Driver {
     long runCount = Numbers.number("--runs", runs, 1, 1000);
     Timing timing = timing();
     List<Row> rows = selection.rows(launcher, this::say);
+    if (!against.isGiven()) {
+      outputs.refuseMarkdown();
+    }
     outputs.prepare();
+    contest.enter(against, rows);
     Jobs jobs = new Jobs(launcher, timing, logbook, progress, err);
     progress.start(runCount * rows.size());
     try {
-      for (int run = 0; run < runCount; run++) {
-        jobs.run(rows);
-      }
+      contest.run(rows, runCount, jobs::run, () -> conditions(timing));
     } catch (IOException | RuntimeException e) {
       finish(e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString());
       return FAILURE;
     }
-    return finish(null) ? 0 : FAILURE;
+    return finish(null) && !contest.hasFailures() ? 0 : FAILURE;
+  }
+
+  private Conditions conditions(Timing timing) {
+    Dispatch.Place place = logbook.place();
+    return new Conditions(
+        place.hosts(),
+        place.settings().getOrDefault("transport", "auto"),
+        !"none".equals(launcher.settings().get("bind")),
+        timing);
+  }
+
+  private void note(String message) {
+    progress.makeRoom();
+    say(message);
   }
 
   private Timing timing() {
@@ -226,7 +254,7 @@ public final class Driver {
       settings.put("iterations", iterations);
     }
     settings.putAll(launcher.settings());
-    return logbook.results(label, settings);
+    return logbook.results(label, settings).withRatios(contest.ratios());
   }
 
   private boolean write(Results results) {

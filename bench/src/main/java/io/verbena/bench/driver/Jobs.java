@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.toList;
 import io.verbena.bench.Api;
 import io.verbena.bench.Bench;
 import io.verbena.bench.Dispatch;
+import io.verbena.bench.Launches;
 import io.verbena.bench.Measurement;
 import io.verbena.bench.Row;
-import io.verbena.bench.Statistics;
 import io.verbena.bench.Timing;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -19,12 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.HdrHistogram.Histogram;
 
 /** Starts the jobs that measure rows, and enters what they tell in the logbook. For one thread. */
 final class Jobs {
-  private static final int USUAL_LAUNCHES = 5;
-
   private final Launcher launcher;
   private final Timing timing;
   private final Logbook logbook;
@@ -91,29 +88,18 @@ final class Jobs {
     progress.advance(row);
   }
 
-  /** The first launch fills the caches, and counts as warm-up. */
   private Measurement timeWhole(Row row) throws IOException, InterruptedException {
     Api api = row.variant().api();
     List<String> command =
         launcher.command(api, row.benchmark().mainClass(api), List.of(Long.toString(row.bytes())));
-    double warmUpSeconds = (double) launch(command, row) / 1e9;
-    Histogram picos = Measurement.newHistogram();
-    List<Long> nanos = new ArrayList<>();
-    while (nanos.size() < (timing.iterations() > 0 ? timing.iterations() : USUAL_LAUNCHES)) {
-      nanos.add(launch(command, row));
-      picos.recordValue(nanos.getLast() * 1000);
-    }
-    double micros = Statistics.median(nanos.stream().mapToDouble(each -> (double) each / 1e3));
-    return new Measurement(micros, warmUpSeconds, true, 0, picos, Map.of(), List.of());
+    return Launches.time(() -> launch(command, row), timing);
   }
 
-  private long launch(List<String> command, Row row) throws IOException, InterruptedException {
-    long start = System.nanoTime();
+  private void launch(List<String> command, Row row) throws IOException, InterruptedException {
     int exitCode = execute(command, _ -> {});
     if (exitCode != 0) {
       throw failure(exitCode, " in " + row.benchmark());
     }
-    return System.nanoTime() - start;
   }
 
   private static IOException failure(int exitCode, String when) {

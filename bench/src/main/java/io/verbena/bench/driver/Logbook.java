@@ -45,6 +45,11 @@ final class Logbook {
     return place != null;
   }
 
+  /** A job must have told it. */
+  synchronized Dispatch.Place place() {
+    return Objects.requireNonNull(place);
+  }
+
   synchronized boolean isEmpty() {
     return runs.isEmpty();
   }
@@ -56,7 +61,7 @@ final class Logbook {
    * @param chosen the settings that the command line gave
    */
   synchronized Results results(@Nullable String label, Map<String, String> chosen) {
-    Dispatch.Place where = Objects.requireNonNull(place);
+    Dispatch.Place where = place();
     Map<String, String> settings = new LinkedHashMap<>(chosen);
     settings.putAll(where.settings());
     Map<String, String> machine = new LinkedHashMap<>(where.machine());

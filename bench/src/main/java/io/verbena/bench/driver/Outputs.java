@@ -3,6 +3,7 @@ package io.verbena.bench.driver;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import io.verbena.bench.compare.RatioTables;
 import io.verbena.bench.models.Findings;
 import io.verbena.bench.report.Report;
 import io.verbena.bench.results.Csv;
@@ -35,16 +36,24 @@ final class Outputs {
   enum Format {
     OSU,
     CSV,
-    JSON;
+    JSON,
+    MARKDOWN;
 
     static Format of(Path file) {
       String name = file.toString().toLowerCase(Locale.ROOT);
-      return name.endsWith(".csv") ? CSV : name.endsWith(".json") ? JSON : OSU;
+      return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
+        case ".csv" -> CSV;
+        case ".json" -> JSON;
+        case ".md" -> MARKDOWN;
+        default -> OSU;
+      };
     }
 
     String text(Results results) {
       return switch (this) {
-        case OSU -> OsuColumns.of(results) + Findings.text(results);
+        case OSU ->
+            OsuColumns.of(results) + Findings.text(results) + RatioTables.of(results.ratios());
+        case MARKDOWN -> RatioTables.withConditions(results);
         case CSV -> Csv.of(results);
         case JSON -> Json.of(results);
       };
@@ -57,14 +66,15 @@ final class Outputs {
 
   @Option(
       names = "--format",
-      paramLabel = "osu|csv|json",
-      description = "That of standard output. Default: OSU's columns, and the fitted models.")
+      paramLabel = "osu|csv|json|markdown",
+      description =
+          "That of standard output. Default: OSU's columns, the fitted models and the ratios. Markdown has only the ratios.")
   private Format format = Format.OSU;
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "Also saves the results: as .json, as .csv, or else in OSU's columns.")
+      description = "Also saves the results: as .json, .csv or .md, or else in OSU's columns.")
   private List<Path> files = new ArrayList<>();
 
   @Option(
@@ -83,6 +93,15 @@ final class Outputs {
   private List<Path> overlayFiles = new ArrayList<>();
 
   private final List<Results> overlays = new ArrayList<>();
+
+  /** Throws {@link IllegalArgumentException} if an output would have nothing to show. */
+  void refuseMarkdown() {
+    if (format == Format.MARKDOWN
+        || files.stream().map(Format::of).toList().contains(Format.MARKDOWN)) {
+      throw new IllegalArgumentException(
+          "Markdown has only ratios, so it needs a run with --against");
+    }
+  }
 
   /** Before anything is measured. Throws {@link IllegalArgumentException} at a mistake. */
   void prepare() {

@@ -99,8 +99,7 @@ final class Suites {
         Pick.of("allreduce", 8, 64 * KIB, 4 * MIB),
         Pick.of("broadcast", MIB),
         Pick.of("alltoall", 64 * KIB),
-        Pick.of("writeall", 4 * MIB),
-        Pick.of("startup"));
+        Pick.of("writeall", 4 * MIB));
   }
 
   private static Stream<Pick> overNetwork() {

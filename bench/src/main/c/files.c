@@ -4,8 +4,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "workbench.h"
+#include "patterns.h"
 
+enum { FILE_BLOCK = 64, BOX_EDGE = 64, BOX_PLANE = BOX_EDGE * BOX_EDGE * 8 };
+
+static MPI_File file;
+static int descriptor; /* of the same file */
+static char *data;
 static size_t run; /* the doubles that a rank has in a row, before the next rank's */
 
 static void require(int result) {
@@ -30,7 +35,12 @@ static void open_file(size_t run_doubles, MPI_Offset displacement, MPI_Datatype 
     MPI_Type_free(&file_type);
   }
   run = run_doubles;
-  in = allocate(bytes);
+  data = buffer_for(1);
+}
+
+static void close_file(void) {
+  close(descriptor);
+  MPI_File_close(&file);
 }
 
 static void open_interleaved(void) {
@@ -57,24 +67,24 @@ static size_t in_slice(size_t index) { return rank * (bytes / 8) + index; }
 static void fill_words(int seed, size_t (*place)(size_t)) {
   for (size_t i = 0; i < bytes / 8; i++) {
     double word = word_of(seed, place(i));
-    memcpy(in + 8 * i, &word, 8);
+    memcpy(data + 8 * i, &word, 8);
   }
 }
 
 static void check_words(int seed, size_t (*place)(size_t)) {
   for (size_t i = 0; i < bytes / 8; i++) {
-    check_word(in, i, word_of(seed, place(i)));
+    check_word(data, i, word_of(seed, place(i)));
   }
 }
 
 static void plain_write(void) {
-  if (pwrite(descriptor, in, bytes, rank * bytes) != (ssize_t)bytes) {
+  if (pwrite(descriptor, data, bytes, rank * bytes) != (ssize_t)bytes) {
     fail("a short write at byte", rank * bytes);
   }
 }
 
 static void plain_read(void) {
-  if (pread(descriptor, in, bytes, rank * bytes) != (ssize_t)bytes) {
+  if (pread(descriptor, data, bytes, rank * bytes) != (ssize_t)bytes) {
     fail("a short read at byte", rank * bytes);
   }
 }
@@ -82,7 +92,7 @@ static void plain_read(void) {
 static void write_prepare(int seed) { fill_words(seed, in_file); }
 
 static void write_verify(int seed) {
-  memset(in, 0, bytes);
+  memset(data, 0, bytes);
   plain_read();
   check_words(seed, in_slice);
 }
@@ -90,38 +100,36 @@ static void write_verify(int seed) {
 static void read_prepare(int seed) {
   fill_words(seed, in_slice);
   plain_write();
-  memset(in, 0, bytes);
+  memset(data, 0, bytes);
 }
 
 static void read_verify(int seed) { check_words(seed, in_file); }
 
 static void write_all(void) {
-  require(MPI_File_write_at_all(file, 0, in, count, type, MPI_STATUS_IGNORE));
+  require(MPI_File_write_at_all(file, 0, data, count, type, MPI_STATUS_IGNORE));
 }
 
 static void read_all(void) {
-  require(MPI_File_read_at_all(file, 0, in, count, type, MPI_STATUS_IGNORE));
+  require(MPI_File_read_at_all(file, 0, data, count, type, MPI_STATUS_IGNORE));
 }
 
 static void write_own(void) {
-  require(MPI_File_write_at(file, 0, in, count, type, MPI_STATUS_IGNORE));
+  require(MPI_File_write_at(file, 0, data, count, type, MPI_STATUS_IGNORE));
 }
 
 static void read_own(void) {
-  require(MPI_File_read_at(file, 0, in, count, type, MPI_STATUS_IGNORE));
+  require(MPI_File_read_at(file, 0, data, count, type, MPI_STATUS_IGNORE));
 }
 
-#define WRITES(name, sizes, sizing, open, step)                                                    \
-  {name, sizes, sizing, 1, 1, false, open, write_prepare, step, write_verify}
-#define READS(name, sizes, sizing, open, step)                                                     \
-  {name, sizes, sizing, 1, 1, false, open, read_prepare, step, read_verify}
+#define ACCESS(...) {__VA_ARGS__, .close = close_file}
 
 const Benchmark file_benchmarks[] = {
-    WRITES("writeall", "4m", WHOLE_BLOCKS, open_interleaved, write_all),
-    READS("readall", "4m", WHOLE_BLOCKS, open_interleaved, read_all),
-    WRITES("subarray", "4m", WHOLE_PLANES, open_box, write_all),
-    WRITES("filewrite", "64k,4m", WHOLE_DOUBLES, open_contiguous, write_own),
-    WRITES("channelwrite", "64k,4m", WHOLE_DOUBLES, open_contiguous, plain_write),
-    READS("fileread", "64k,4m", WHOLE_DOUBLES, open_contiguous, read_own),
-    READS("channelread", "64k,4m", WHOLE_DOUBLES, open_contiguous, plain_read),
-    {0}};
+    ACCESS("writeall", open_interleaved, write_prepare, write_all, write_verify),
+    ACCESS("readall", open_interleaved, read_prepare, read_all, read_verify),
+    ACCESS("subarray", open_box, write_prepare, write_all, write_verify),
+    ACCESS("filewrite", open_contiguous, write_prepare, write_own, write_verify),
+    ACCESS("channelwrite", open_contiguous, write_prepare, plain_write, write_verify),
+    ACCESS("fileread", open_contiguous, read_prepare, read_own, read_verify),
+    ACCESS("channelread", open_contiguous, read_prepare, plain_read, read_verify),
+    {0},
+};
