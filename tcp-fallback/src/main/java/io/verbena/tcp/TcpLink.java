@@ -42,8 +42,8 @@ final class TcpLink implements Link {
   private boolean expectsBurst;
   private long lastFlush;
 
-  /** Whether a message has left, and nothing has come since. */
-  private boolean isUnanswered;
+  /** The bytes of the frames that were committed since anything last came. */
+  private long unansweredBytes;
 
   /** Whether whole messages wait for a poll. The start of a message waits for its rest. */
   private boolean held;
@@ -89,6 +89,7 @@ final class TcpLink implements Link {
   @Override
   public void commit() {
     outbound.append(claimedRecord);
+    unansweredBytes += claimedRecord;
     if (!blocked && outbound.bufferedBytes() >= Wire.WRITE_UNIT) {
       write(Wire.WRITE_UNIT);
     }
@@ -104,7 +105,6 @@ final class TcpLink implements Link {
     if (now - lastFlush > BURST_GAP_NANOS) {
       endBurst();
     }
-    isUnanswered = true;
     nonblockingInBurst += moreIsLikely ? 1 : 0;
     if (++burst <= (!moreIsLikely ? LONG_BURST : expectsBurst ? 0 : SHORT_BURST)) {
       writeUnlessBlocked();
@@ -125,7 +125,7 @@ final class TcpLink implements Link {
 
   @Override
   public boolean hidesRoundTrip(boolean moreIsLikely) {
-    return moreIsLikely && (isUnanswered || regions.hasSources());
+    return moreIsLikely && (unansweredBytes >= Wire.LENT_ABOVE || regions.hasSources());
   }
 
   @Override
@@ -219,7 +219,7 @@ final class TcpLink implements Link {
       if (budget > 0 && (readable || inbound.hasRecord() || failure != null)) {
         int received = inbound.receive(open, budget);
         work += received;
-        isUnanswered &= received == 0;
+        unansweredBytes = received == 0 ? unansweredBytes : 0;
         reply(received > 0);
       } else if (budget > 0) {
         reply(false);

@@ -28,7 +28,6 @@ final class TcpTransport implements Transport {
   private static final int READ_ALL_LINKS = 4;
 
   private static final int EAGER = 256 << 10;
-  private static final int LENT_ABOVE = 32 << 10;
 
   private static final String ADDRESS_KEY = "tcp";
 
@@ -70,7 +69,7 @@ final class TcpTransport implements Transport {
 
   @Override
   public Thresholds thresholds() {
-    return new Thresholds(Wire.FRAGMENT, EAGER, LENT_ABOVE, Long.MAX_VALUE);
+    return new Thresholds(Wire.FRAGMENT, EAGER, Wire.LENT_ABOVE, Long.MAX_VALUE);
   }
 
   @Override

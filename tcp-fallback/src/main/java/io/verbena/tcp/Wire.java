@@ -38,6 +38,9 @@ final class Wire {
    */
   static final int WRITE_UNIT = 2 * ((64 << 10) - 64);
 
+  /** Among other large messages, a longer one is better got from its sender than copied. */
+  static final int LENT_ABOVE = 32 << 10;
+
   /** Buffers start small, so that a quiet link costs little. */
   static final int FIRST_BUFFER = 4 << 10;
 
