@@ -29,10 +29,12 @@ public final class LinePlot extends Chart {
   private final List<Curve> curves = new ArrayList<>();
   private final List<List<Point>> guides = new ArrayList<>();
 
-  /** A value, and the range that it is known to lie in. Immutable. */
-  public record Point(double x, double y, double low, double high) {
+  /**
+   * A value, and the range that it is known to lie in. A doubtful one is drawn hollow. Immutable.
+   */
+  public record Point(double x, double y, double low, double high, boolean isDoubtful) {
     public Point(double x, double y) {
-      this(x, y, y, y);
+      this(x, y, y, y, false);
     }
   }
 
@@ -151,7 +153,12 @@ public final class LinePlot extends Chart {
         rule(svg, "whisker", x, frame.y(point.low), x, frame.y(point.high));
       }
       String values = up.unit().format(point.y) + " at " + across.unit().format(point.x);
-      svg.open("path", "class", "marker", "d", "M" + frame.place(point) + marker(index));
+      svg.open(
+          "path",
+          "class",
+          point.isDoubtful ? "hollow" : "marker",
+          "d",
+          "M" + frame.place(point) + marker(index));
       svg.element("title", curve.name + ": " + values).close();
     }
     svg.close();

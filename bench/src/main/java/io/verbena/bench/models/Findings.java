@@ -63,6 +63,7 @@ public final class Findings {
             "Protocol",
             "From",
             "To",
+            "Fitted",
             "Latency",
             "Peak bandwidth",
             "Half-peak size",
@@ -77,6 +78,9 @@ public final class Findings {
               protocol.name(),
               BYTES.format((double) range.fromBytes()),
               BYTES.format((double) range.toBytes()),
+              range.sizes()
+                  + " of "
+                  + curve.rows().stream().filter(row -> range.covers(row.bytes())).count(),
               range.latencyMicros() > 0 ? time(range.latencyMicros()) : "-",
               BYTES_PER_SECOND.format(range.peakBytesPerSecond()),
               BYTES.format(range.halfPeakBytes()),

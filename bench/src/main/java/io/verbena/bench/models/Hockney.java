@@ -44,6 +44,10 @@ public record Hockney(
     return terms[0] > 0 && terms[1] > 0 && gain > needed ? full : simple;
   }
 
+  public boolean covers(long bytes) {
+    return bytes >= fromBytes && bytes <= toBytes;
+  }
+
   public double micros(long bytes) {
     return latencyMicros + microsPerByte * (double) bytes;
   }

@@ -2,6 +2,7 @@ package io.verbena.bench.models;
 
 import io.verbena.bench.results.Curve;
 import io.verbena.bench.results.Metric;
+import io.verbena.bench.results.Result;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,8 +23,10 @@ public record Protocol(String name, List<Hockney> ranges) {
     if (!curve.isSweep() || (key.metric() != Metric.LATENCY && key.metric() != Metric.BANDWIDTH)) {
       return List.of();
     }
+    Curve steady = new Curve(key, curve.rows().stream().filter(Result::steady).toList());
     List<Timing> all =
-        curve.rows().stream().map(row -> new Timing(row.bytes(), row.micros())).toList();
+        (steady.isSweep() ? steady : curve)
+            .rows().stream().map(row -> new Timing(row.bytes(), row.micros())).toList();
     String setting = key.buffer().equals("arena") ? "eager limit from an arena" : "eager limit";
     String limit = settings.getOrDefault(setting, "");
     if (!SENDS.contains(key.benchmark()) || !limit.matches("\\d{1,18}")) {

@@ -1,6 +1,8 @@
 package io.verbena.bench.models;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,13 +28,37 @@ final class Ranges {
   /** Each range has two terms and a border, which counts double since it is searched for. */
   private static final int PARAMETERS = 4;
 
+  /** A time that is this many times off its model is left out. */
+  private static final double OUTLIER = 1.5;
+
+  private static final int MOST_OUTLIERS = 4;
+
   private Ranges() {}
 
-  /** The best division for each number of ranges competes by Schwarz's criterion. */
+  /** A pause, or one size past the last cache, would drag a whole range with it. */
   static List<Hockney> fit(List<Timing> measured) {
     Map<Long, Timing> bySize = new TreeMap<>();
     measured.forEach(timing -> bySize.putIfAbsent(timing.bytes(), timing));
-    List<Timing> timings = List.copyOf(bySize.values());
+    List<Timing> kept = new ArrayList<>(bySize.values());
+    for (int spare = Math.min(MOST_OUTLIERS, kept.size() / (LEAST_SIZES + 1)); ; spare--) {
+      List<Hockney> ranges = divide(kept);
+      Timing worst = Collections.max(kept, Comparator.comparingDouble(at -> miss(at, ranges)));
+      if (spare == 0 || miss(worst, ranges) < OUTLIER) {
+        return ranges;
+      }
+      kept.remove(worst);
+    }
+  }
+
+  private static double miss(Timing timing, List<Hockney> ranges) {
+    Hockney range =
+        ranges.stream().filter(each -> each.covers(timing.bytes())).findFirst().orElseThrow();
+    double factor = timing.micros() / range.micros(timing.bytes());
+    return Math.max(factor, 1 / factor);
+  }
+
+  /** The best division for each number of ranges competes by Schwarz's criterion. */
+  private static List<Hockney> divide(List<Timing> timings) {
     int count = timings.size();
     int steps = Math.min(count, MOST_BORDERS);
     int[] borders = IntStream.rangeClosed(0, steps).map(step -> step * count / steps).toArray();

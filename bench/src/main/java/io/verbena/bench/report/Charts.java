@@ -154,7 +154,7 @@ final class Charts {
         for (Hockney range : ranges) {
           plot.guide(
               series.rows().stream()
-                  .filter(row -> row.bytes() >= range.fromBytes() && row.bytes() <= range.toBytes())
+                  .filter(row -> range.covers(row.bytes()))
                   .map(row -> Quantity.time(row.bytes(), range.micros(row.bytes())))
                   .toList());
         }

@@ -59,7 +59,7 @@ enum Quantity {
     DoubleSummaryStatistics runs = new DoubleSummaryStatistics();
     runs.accept(of(row));
     row.runMicros().forEach(micros -> runs.accept(at(row, micros)));
-    return new Point((double) row.bytes(), of(row), runs.getMin(), runs.getMax());
+    return new Point((double) row.bytes(), of(row), runs.getMin(), runs.getMax(), !row.steady());
   }
 
   private double at(Result row, double micros) {

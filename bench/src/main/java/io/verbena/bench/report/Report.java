@@ -18,12 +18,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Lays out the page of {@code verbena bench --report}. The first results give it its title and
  * headlines, and the others are drawn over them. Any thread may call.
  */
 public final class Report {
+  /** Their rows are drawn in the sections of the models. */
+  private static final Set<String> MODEL_INPUTS = Set.of("loggp", "pairs");
+
   private final List<Run> runs;
   private final List<Series> series;
   private final Page page;
@@ -38,9 +42,12 @@ public final class Report {
             first.label().isBlank() ? "Benchmarks" : "Benchmarks: " + first.label(),
             Curve.name(first.library(), first.date() == null ? "" : first.date().toString()));
     addHeadlines(first.rows());
+    addWarnings();
     addRatios();
-    addBenchmarks();
-    addPercentiles();
+    List<Series> plotted =
+        series.stream().filter(one -> !MODEL_INPUTS.contains(one.benchmark())).toList();
+    addBenchmarks(plotted);
+    addPercentiles(plotted);
     addPairs();
     addModels();
     addMachine();
@@ -85,11 +92,21 @@ public final class Report {
     if (!figures.isEmpty()) {
       page.headlines(figures);
     }
-    long unsteady = rows.stream().filter(row -> !row.steady()).count();
-    if (unsteady > 0) {
-      page.warning(
-          "The times of %s of the %s rows had not settled when the warm-up ended. The tables mark them with ~."
-              .formatted(unsteady, rows.size()));
+  }
+
+  private void addWarnings() {
+    for (Run run : runs) {
+      List<Result> rows = run.results().rows();
+      long unsteady = rows.stream().filter(row -> !row.steady()).count();
+      if (unsteady > 0) {
+        page.warning(
+            run.qualify(unsteady + " of the " + rows.size() + " rows")
+                + " had not settled when the warm-up ended. Their points are hollow, and the"
+                + " tables mark them with ~.");
+      }
+      if (run.results().settings().get("incomplete") instanceof String cause) {
+        page.warning(run.qualify("The run") + " is incomplete: " + cause);
+      }
     }
   }
 
@@ -121,17 +138,17 @@ public final class Report {
     }
   }
 
-  private void addBenchmarks() {
-    if (!series.isEmpty()) {
+  private void addBenchmarks(List<Series> plotted) {
+    if (!plotted.isEmpty()) {
       page.section("Latency and bandwidth");
       page.paragraph(
           "A point is the median of the runs, and a pale bar through it is their range. Rest the pointer on one for its value.");
-      show(Charts.benchmarks(series));
+      show(Charts.benchmarks(plotted));
     }
   }
 
-  private void addPercentiles() {
-    List<Chart> plots = Charts.percentiles(series);
+  private void addPercentiles(List<Series> plotted) {
+    List<Chart> plots = Charts.percentiles(plotted);
     if (!plots.isEmpty()) {
       page.section("Percentiles");
       page.paragraph(
@@ -165,8 +182,10 @@ public final class Report {
     if (hasFits) {
       page.paragraph(
           Findings.HOCKNEY
-              + ". A new range begins where a protocol or a cache changes the curve. A dash stands for a term that"
-              + " the range does not determine. The error is the root mean square, as a share of the measured times.");
+              + ". A new range begins where a protocol or a cache changes the curve. Sizes that had"
+              + " not settled, or lie far off, are left out. A dash stands for a term that the"
+              + " range does not determine. The error is the root mean square, as a share of the"
+              + " measured times.");
     }
     for (int i = 0; i < runs.size(); i++) {
       Run run = runs.get(i);

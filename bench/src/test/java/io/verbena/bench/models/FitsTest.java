@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.verbena.bench.results.Curve;
 import io.verbena.bench.results.LogGpSample;
+import io.verbena.bench.results.Metric;
 import io.verbena.bench.results.Result;
 import io.verbena.bench.results.Samples;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -35,6 +37,39 @@ class FitsTest {
       assertThat(ranges.getLast().halfPeakBytes()).isCloseTo(200_000, withinPercentage(10));
       assertThat(ranges.getFirst().error()).isBetween(0.008, 0.035);
     }
+  }
+
+  @Test
+  void aPauseAndACacheCliffAreLeftOut() {
+    LongToDoubleFunction spoilt =
+        bytes -> twoProtocols(bytes) * (bytes == 64 || bytes == 4 << 20 ? 6 : 1);
+    List<Hockney> ranges = Ranges.fit(sweep(spoilt, 22, 0.02, 1));
+    assertThat(ranges).map(Hockney::toBytes).containsExactly(EAGER, 2L << 20);
+    assertThat(ranges).map(Hockney::sizes).containsExactly(14, 7);
+    assertThat(ranges.getLast().peakBytesPerSecond()).isCloseTo(1e10, withinPercentage(6));
+  }
+
+  @Test
+  void rowsThatHadNotSettledAreLeftOut() {
+    List<Result> rows = new ArrayList<>();
+    for (long bytes = 1; bytes <= 5; bytes++) {
+      rows.add(
+          new Result(
+              "put",
+              "",
+              Metric.LATENCY,
+              bytes,
+              "",
+              2,
+              bytes == 3 ? 1.2 : 1,
+              List.of(),
+              null,
+              null,
+              bytes != 3,
+              null,
+              Map.of()));
+    }
+    assertThat(Findings.text(Samples.of("", rows, List.of()))).containsPattern("4 of 5 +1 us ");
   }
 
   @Test
@@ -105,9 +140,9 @@ class FitsTest {
             """
 
             # Hockney's model: time = latency + size / peak bandwidth
-            # Benchmark         From      To  Latency  Peak bandwidth  Half-peak size  Error  Worst
-            # latency, arena     1 B  16 KiB     1 us          2 GB/s        1.95 KiB   0.0%   0.0%
-            #                 32 KiB   4 MiB    20 us         10 GB/s         195 KiB   0.0%   0.0%
+            # Benchmark         From      To    Fitted  Latency  Peak bandwidth  Half-peak size  Error  Worst
+            # latency, arena     1 B  16 KiB  15 of 15     1 us          2 GB/s        1.95 KiB   0.0%   0.0%
+            #                 32 KiB   4 MiB    8 of 8    20 us         10 GB/s         195 KiB   0.0%   0.0%
             """);
     assertThat(Findings.text(Samples.of("", rows.subList(0, 3), List.of()))).isEmpty();
   }

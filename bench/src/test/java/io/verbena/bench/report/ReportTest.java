@@ -52,7 +52,7 @@ class ReportTest {
             "cluster: 4 GB/s at 4 MiB",
             "99%: 600 ns at 1 B",
             "Slow at 8 B: host n3 takes",
-            "latency, arena\t1 B\t4 MiB\t200 ns\t4 GB/s\t800 B\t",
+            "latency, arena\t1 B\t4 MiB\t12 of 12\t200 ns\t4 GB/s\t800 B\t",
             "L, latency\tat 8 B\t2 µs",
             "Processor\t\t\ta sample",
             "latency\tarena\t8\t2x\t250 ns\t750 ns\t500 ns",

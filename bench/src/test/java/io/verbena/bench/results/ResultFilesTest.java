@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.verbena.bench.Catalogue;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
@@ -120,6 +121,28 @@ class ResultFilesTest {
             tuple("put", "", LATENCY, 8L, 0.05),
             tuple("iallreduce", "", OVERLAP, 4L, 6.0));
     assertThat(results.rows().getLast().extras()).containsEntry(Result.OVERLAP_PERCENT, 50.0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "MPI Bi-Directional Bandwidth, osu_bibw",
+    "MPI Multiple Bandwidth / Message Rate, osu_mbw_mr",
+    "MPI Multi Latency, osu_multi_lat",
+    "MPI Multi-threaded Latency, osu_latency_mt",
+    "MPI-CUDA Latency, osu_latency",
+    "One Sided MPI_Get latency, osu_get_latency",
+    "MPI_Put Bandwidth, osu_put_bw",
+    "MPI_Get_accumulate latency, osu_get_acc_latency",
+    "MPI_Fetch_and_op latency, osu_fop_latency",
+    "MPI_Compare_and_swap latency, osu_cas_latency",
+    "MPI Broadcast Latency, osu_bcast",
+    "MPI All-to-Allv Personalized Exchange Latency, osu_alltoallv",
+    "MPI Reduce_scatter Latency, reducescatterv",
+    "MPI Non-blocking Reduce_scatter_block Latency, osu_ireduce_scatter_block",
+    "MPI Neighborhood Allgather Latency, osu_neighbor_allgather"
+  })
+  void osuTitlesGetTheNamesOfOurBenchmarks(String title, String program) {
+    assertThat(OsuNames.of(title)).isEqualTo(Catalogue.named(program).name());
   }
 
   @ParameterizedTest
