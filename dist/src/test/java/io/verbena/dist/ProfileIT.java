@@ -91,7 +91,8 @@ class ProfileIT {
         "ParallelFile.writeAtAll|3|900|",
         "ParallelFile.readAtAll|3|150|",
         "rank 0|receive|1,800|43,200|",
-        "rank 0|Request.start|5|500|",
+        "rank 0|persistent().send|1|500|",
+        "rank 0|Request.start|5||",
         "rank 0|objects().receive|1|5,012|",
         "rank 1|async().receive|5|500|",
         "rank 1|Message.receive|1|7|");

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ranks of a communicator or a window, as ranks of the world. Any thread may call. */
 final class Party {
+  final Ledger ledger;
   final int rank;
   final boolean isInter;
 
@@ -17,7 +18,6 @@ final class Party {
   /** Those that get a block in a neighbourhood collective, in their order. */
   final int[] neighbours;
 
-  private final Ledger ledger;
   private final int[] members;
   private final @Nullable Arrivals arrivals;
 

@@ -49,13 +49,13 @@ final class RequestWatcher extends Watcher {
       case "await", "test", "get" -> {
         progress.stay(visit, end - start);
         if (call.method.getReturnType() != boolean.class || Boolean.TRUE.equals(result)) {
-          complete();
+          end(progress, visit);
         }
       }
       case "isDone" -> progress.stay(visit, end - start);
       default -> {
         if (result instanceof CompletableFuture<?> future) {
-          var _ = future.thenAccept(status -> complete((Status) status));
+          var _ = future.thenAccept(status -> progress.end(null, (Status) status));
         }
       }
     }
@@ -68,18 +68,12 @@ final class RequestWatcher extends Watcher {
   void complete(Visit visit, long time) {
     if (progress != null) {
       progress.stay(visit, time);
-      complete();
+      end(progress, visit);
     }
   }
 
-  private void complete() {
-    boolean hasStatus = progress != null && progress.call.role.receives() && !request.isActive();
-    complete(hasStatus ? request.status(new Status()) : null);
-  }
-
-  private void complete(@Nullable Status status) {
-    if (progress != null && progress.end(status) && status != null) {
-      job.ledger.addBytes(progress.call.name, status.bytes());
-    }
+  private void end(Progress of, Visit visit) {
+    boolean hasStatus = of.call.role.receives() && !request.isActive();
+    of.end(visit, hasStatus ? request.status(new Status()) : null);
   }
 }

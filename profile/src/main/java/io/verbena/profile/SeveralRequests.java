@@ -44,7 +44,7 @@ final class SeveralRequests {
       share(completedBy(result, arguments), visit, System.nanoTime() - start);
       return result;
     } finally {
-      visit.leave(System.nanoTime());
+      visit.leave();
     }
   }
 

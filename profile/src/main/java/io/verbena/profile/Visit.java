@@ -66,12 +66,12 @@ final class Visit {
     return start;
   }
 
-  void leave(long end) {
+  void leave() {
     if (--depth > 0 || isBackground) {
       return;
     }
     Ledger ledger = visits.ledger();
-    long unplaced = ledger.leave(this, end, bytes);
+    long unplaced = ledger.leave(this, System.nanoTime(), bytes);
     Events.Call ended = event;
     if (ended != null) {
       event = null;
@@ -100,7 +100,7 @@ final class Visit {
 
   void leaveFile() {
     fileDepth--;
-    leave(System.nanoTime());
+    leave();
   }
 
   /** Whether the innermost call is the program's, and not one that a file makes for it. */
@@ -127,9 +127,12 @@ final class Visit {
     return Arrays.copyOf(parts, partCount);
   }
 
+  /** Whether that is the one call that the thread is in. */
+  boolean isIn(String name) {
+    return depth == 1 && call.equals(name);
+  }
+
   void count(long size) {
-    if (depth == 1) {
-      bytes += size;
-    }
+    bytes += size;
   }
 }

@@ -81,7 +81,7 @@ final class WatchedProvider implements InvocationHandler {
         long end = System.nanoTime();
         job.everybody.meet(end);
         job.everybody.stay(job.everybody.arrive(start), end - start);
-        visits.current().leave(end);
+        visits.current().leave();
         job.ledger.finish();
       }
     }

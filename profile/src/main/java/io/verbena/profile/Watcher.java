@@ -59,24 +59,21 @@ class Watcher implements InvocationHandler {
     return switch (argument) {
       case ErrorHandler handler -> job.callbacks.relay(handler);
       case Attribute<?> key -> job.callbacks.relay(key);
-      case Proxy proxy when of(proxy) instanceof Watcher watcher -> watcher.target;
-      case null, default -> argument;
+      case null, default -> {
+        Watcher watcher = of(argument);
+        yield watcher == null ? argument : watcher.target;
+      }
     };
   }
 
   private @Nullable Object time(Call call, @Nullable Object[] arguments) throws Throwable {
     Visit visit = job.visits.current();
     long start = visit.enter(call.name, awaited(call, arguments));
-    long end = start;
     try {
       Object result = call.invoke(target, arguments);
-      end = System.nanoTime();
-      return account(call, arguments, result, visit, start, end);
-    } catch (Throwable failure) {
-      end = System.nanoTime();
-      throw failure;
+      return account(call, arguments, result, visit, start, System.nanoTime());
     } finally {
-      visit.leave(end);
+      visit.leave();
       if (face == Face.JOB && call.role == Role.MEETING) {
         job.ledger.finish();
       }
@@ -97,7 +94,8 @@ class Watcher implements InvocationHandler {
       long start,
       long end) {
     Transfer transfer = visit.isPrograms() ? Transfers.of(call, arguments, party, visit) : null;
-    Progress progress = new Progress(job.ledger, party, call, awaited(call, arguments), transfer);
+    Progress progress =
+        new Progress(party, call, awaited(call, arguments), transfer, visit.isPrograms());
     if (call.isLeftTogether) {
       party.meet(end);
     }
@@ -108,11 +106,7 @@ class Watcher implements InvocationHandler {
       return new RequestWatcher(job, call.result, request, party, progress).proxy();
     }
     progress.stay(visit, end - start);
-    Status status = statusIn(result, arguments);
-    progress.end(status);
-    if (status != null && (call.role == Role.RECEIVE || call.role == Role.EXCHANGE)) {
-      visit.count(status.bytes());
-    }
+    progress.end(visit, statusIn(result, arguments));
     return outward(call, result);
   }
 

@@ -37,8 +37,9 @@ final class WaitSection {
               "A receive, a probe, a send or a wait for one of them is charged to its peer, with the"
                   + " time that the data takes. In a collective, the time until the last rank comes"
                   + " is charged to that rank.")
-          .charts(charts(job, causes))
-          .table(longest);
+          .charts(List.of(caused(job, causes)))
+          .table(longest)
+          .charts(maps(job, causes));
     }
     if (job.uncompared() > 0) {
       page.paragraph(
@@ -47,7 +48,7 @@ final class WaitSection {
     }
   }
 
-  private static List<Chart> charts(JobProfile job, List<Cause> causes) {
+  private static Chart caused(JobProfile job, List<Cause> causes) {
     List<String> labels = job.labels();
     List<long[]> sums = causes.stream().map(cause -> cause.waits.columnSums()).toList();
     BarChart caused =
@@ -59,7 +60,11 @@ final class WaitSection {
       int awaited = rank;
       caused.bar(labels.get(rank), sums.stream().mapToDouble(of -> of[awaited] * 1e-9).toArray());
     }
-    List<Chart> charts = new ArrayList<>(List.of(caused));
+    return caused;
+  }
+
+  private static List<Chart> maps(JobProfile job, List<Cause> causes) {
+    List<Chart> charts = new ArrayList<>();
     for (Cause cause : causes) {
       if (cause.waits.sum() > 0) {
         charts.add(
@@ -67,7 +72,7 @@ final class WaitSection {
                 cause.title,
                 "Rank that waited",
                 "Rank waited for",
-                labels,
+                job.labels(),
                 Unit.SECONDS,
                 (row, column) -> cause.waits.get(row, column) * 1e-9));
       }
