@@ -3,6 +3,7 @@ module io.verbena.testing {
   requires transitive io.verbena.api;
   requires io.verbena.launcher;
   requires io.verbena.spi;
+  requires java.logging;
   requires java.management;
   requires transitive org.junit.jupiter.api;
   requires static org.jspecify;

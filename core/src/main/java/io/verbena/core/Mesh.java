@@ -74,6 +74,11 @@ final class Mesh {
     public @Nullable String get(int rank, String key) {
       return whole.get(rank, key);
     }
+
+    @Override
+    public boolean isDebugged() {
+      return whole.isDebugged();
+    }
   }
 
   private boolean tryOpen(int slot, Directory peers) {

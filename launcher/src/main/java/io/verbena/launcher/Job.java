@@ -149,6 +149,9 @@ final class Job implements Site.Launcher, Referee.Rulings {
     variables.put(JobVariables.SIZE, Integer.toString(request.ranks()));
     variables.put(JobVariables.SLOTS, Integer.toString(placement.slots()));
     variables.put(JobVariables.HOSTS, Integer.toString(hosts.size()));
+    if (request.debuggedRank() != JobRequest.NO_RANK) {
+      variables.put(JobVariables.DEBUGGED, Integer.toString(request.debuggedRank()));
+    }
     for (Map.Entry<Host, List<Integer>> entry : hosts.entrySet()) {
       Host host = entry.getKey();
       HostPlan plan =

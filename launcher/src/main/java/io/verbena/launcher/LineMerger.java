@@ -150,9 +150,8 @@ final class LineMerger {
       }
       emit(lines, lines.length);
     }
-    if (timer != null) {
-      timer.interrupt();
-    }
+    timer = null;
+    notifyAll();
   }
 
   private void advance() {
@@ -165,7 +164,7 @@ final class LineMerger {
 
   private synchronized void keepTime() {
     try {
-      while (true) {
+      while (Thread.currentThread().equals(timer)) {
         long nanos = showWhatIsDue();
         notifyAll();
         TimeUnit.NANOSECONDS.timedWait(this, nanos);

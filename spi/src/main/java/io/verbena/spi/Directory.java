@@ -25,4 +25,11 @@ public interface Directory {
   default boolean spansHosts() {
     return false;
   }
+
+  /**
+   * Whether one of them may stand at a breakpoint. No silence is then too long for one that lives.
+   */
+  default boolean isDebugged() {
+    return false;
+  }
 }

@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -39,6 +41,9 @@ final class TestRank {
 
   /** Time for another rank to write the cause, before this one ends the job over a consequence. */
   private static final Duration CAUSE = Duration.ofSeconds(1);
+
+  /** It would tell of each temporary folder that it leaves for the test's own JVM to delete. */
+  private static final Logger JUPITER_LOG = Logger.getLogger("org.junit.jupiter.engine.extension");
 
   private static @Nullable JobFolder folder;
   private static @Nullable Job job;
@@ -77,6 +82,7 @@ final class TestRank {
   }
 
   private static void runTest(String id) {
+    JUPITER_LOG.setLevel(Level.WARNING);
     // The test's own JVM has decided that it runs, and keeps its time and its reports.
     Map<String, String> parameters =
         Map.of(

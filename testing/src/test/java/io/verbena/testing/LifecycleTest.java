@@ -14,7 +14,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,10 +24,12 @@ class LifecycleTest {
   private static int classSetUps;
 
   private final List<String> steps = new ArrayList<>();
+  private final Path given;
   @TempDir private Path folder;
   private int rank = -1;
 
-  LifecycleTest(TestInfo constructorsTakeParametersToo) {
+  LifecycleTest(@TempDir Path given) {
+    this.given = given;
     steps.add("made");
   }
 
@@ -68,7 +69,9 @@ class LifecycleTest {
       assertThat(rank).isEqualTo(world.rank());
       assertThat(classSetUps).isOne();
       Files.writeString(another.resolve("of " + rank), "test");
+      Files.writeString(given.resolve("of " + rank), "test");
       world.barrier();
+      assertThat(given.toFile().list()).hasSize(world.size());
       assertThat(folder.toFile().list()).hasSize(world.size());
       assertThat(another.toFile().list()).hasSize(world.size());
       assertThat(folder.resolve("of 0")).hasContent("before");

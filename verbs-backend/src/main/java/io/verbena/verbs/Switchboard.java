@@ -206,7 +206,7 @@ final class Switchboard {
       if (++call.greetings == GREETINGS_BEFORE_LIFELINE) {
         lifelines.attach(call.link.peer);
       }
-      if (call.greetings < MOST_GREETINGS) {
+      if (call.greetings < MOST_GREETINGS || job.isDebugged()) {
         greet(call);
       } else {
         call.link.fail(

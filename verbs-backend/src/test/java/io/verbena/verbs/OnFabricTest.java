@@ -125,6 +125,19 @@ class OnFabricTest extends TransportCases {
   }
 
   @Test
+  void aCallOutlastsAnyStayAtABreakpoint() {
+    first.isDebugged = true;
+    second.isPaused = true;
+    first.send(1, 8);
+    passSeconds(first, 600);
+    second.isPaused = false;
+    passSeconds(first, 2);
+    cluster.settle();
+    assertThat(first.losses).isEmpty();
+    assertThat(second.received).isOne();
+  }
+
+  @Test
   void aPeerThatDiesBeforeItsFirstAnswerIsLostAtOnceAndAlone() throws InterruptedException {
     try (Cluster three = new Cluster(3, new Fabric())) {
       three.hasLifelines = true;

@@ -35,6 +35,7 @@ final class Rank implements Inbox, Directory {
   final List<String> losses = new ArrayList<>();
   byte[] secret = {1, 2, 3};
   boolean isPaused;
+  boolean isDebugged;
   int received;
 
   private final Cluster cluster;
@@ -159,6 +160,11 @@ final class Rank implements Inbox, Directory {
   @Override
   public int rank() {
     return rank;
+  }
+
+  @Override
+  public boolean isDebugged() {
+    return isDebugged;
   }
 
   @Override

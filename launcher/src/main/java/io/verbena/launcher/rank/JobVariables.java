@@ -19,6 +19,9 @@ public final class JobVariables {
   /** How many hosts have ranks. */
   public static final String HOSTS = JOB_VARIABLE_PREFIX + "HOSTS";
 
+  /** Only under {@code --debug}: the rank that a debugger may stop. */
+  public static final String DEBUGGED = JOB_VARIABLE_PREFIX + "DEBUGGED";
+
   /** Only in a spawned job: the name of the port at which its parents wait. */
   public static final String PARENT = JOB_VARIABLE_PREFIX + "PARENT";
 

@@ -105,6 +105,11 @@ final class LauncherLink implements ProcessManager, Runnable {
   }
 
   @Override
+  public boolean isDebugged() {
+    return System.getenv(JobVariables.DEBUGGED) != null;
+  }
+
+  @Override
   public int programNumber() {
     return Integer.parseInt(System.getenv(JobVariables.PROGRAM));
   }
