@@ -31,23 +31,35 @@ public final class Crew {
   private final Thread caller = Thread.currentThread();
   private final List<Team> teams = new ArrayList<>();
   private final Map<Long, CallSite> alreadyWaiting = new HashMap<>();
+
+  /** When such a thread falls idle, that is no sign of work for this job. */
+  private final Set<Long> formerStrangers = new HashSet<>();
+
   private volatile boolean isDisbanded;
 
   private final class Team extends ThreadGroup {
-    Team(String name) {
+    final Thread leader;
+
+    Team(String name, Runnable rank) {
       super(name);
+      leader = Thread.ofPlatform().group(this).name(name).daemon().unstarted(rank);
     }
 
     Crew crew() {
       return Crew.this;
     }
+
+    /** Once the job is over, the threads that the rank has started may work for other jobs. */
+    boolean keeps(Thread member) {
+      return !isDisbanded || member.equals(leader);
+    }
   }
 
   /** The unstarted thread of the next rank. */
   public synchronized Thread enlist(Runnable rank) {
-    Team team = new Team("rank-" + teams.size());
+    Team team = new Team("rank-" + teams.size(), rank);
     teams.add(team);
-    return Thread.ofPlatform().group(team).name(team.getName()).daemon().unstarted(rank);
+    return team.leader;
   }
 
   /** Call just before the ranks start. */
@@ -60,7 +72,7 @@ public final class Crew {
     }
   }
 
-  /** The threads that it leaves behind, such as a pool's, may go on to work for other jobs. */
+  /** Call when the job is over. */
   public void disband() {
     isDisbanded = true;
   }
@@ -73,6 +85,7 @@ public final class Crew {
   public synchronized List<List<Bystander>> shares(Set<Long> waiters) {
     List<Bystander> threads = new ArrayList<>(Bystander.all());
     Roll roll = new Roll();
+    threads.stream().filter(roll::isStranger).forEach(thread -> formerStrangers.add(thread.id()));
     threads.removeIf(thread -> waiters.contains(thread.id()) || roll.isIrrelevant(thread));
     if (threads.stream().noneMatch(roll::isRankBlockedOutside)) {
       threads.removeIf(roll::isStranger);
@@ -83,29 +96,34 @@ public final class Crew {
     return shares;
   }
 
+  private static boolean waitsForAJob(Bystander thread) {
+    return thread.site().method().equals("runInThreads");
+  }
+
   /** Whose the JVM's threads are at one moment, by id. */
   private final class Roll {
     final Map<Long, Integer> ranks = new HashMap<>();
-    final Set<Long> callers = new HashSet<>(Set.of(caller.threadId()));
-    final Set<Long> busyElsewhere = new HashSet<>();
+
+    /** A thread that has just ended is not among them. */
+    final Set<Long> available = new HashSet<>();
 
     Roll() {
       Thread.getAllStackTraces().forEach(this::enter);
     }
 
     private void enter(Thread thread, StackTraceElement[] frames) {
+      boolean isBusyElsewhere =
+          Stream.of(frames).anyMatch(frame -> frame.getClassName().startsWith("org.junit."));
       for (ThreadGroup group = thread.getThreadGroup(); group != null; group = group.getParent()) {
-        if (group instanceof Team team && !team.crew().isDisbanded) {
-          callers.add(team.crew().caller.threadId());
+        if (group instanceof Team team && team.keeps(thread)) {
+          isBusyElsewhere = true;
           if (team.crew().equals(Crew.this)) {
             ranks.put(thread.threadId(), teams.indexOf(team));
-          } else {
-            busyElsewhere.add(thread.threadId());
           }
         }
       }
-      if (Stream.of(frames).anyMatch(frame -> frame.getClassName().startsWith("org.junit."))) {
-        busyElsewhere.add(thread.threadId());
+      if (!isBusyElsewhere && thread.isAlive()) {
+        available.add(thread.threadId());
       }
     }
 
@@ -115,7 +133,9 @@ public final class Crew {
 
     boolean isIrrelevant(Bystander thread) {
       return !isOfRank(thread)
-          && (callers.contains(thread.id()) || PLUMBING.matcher(thread.name()).matches());
+          && (thread.id() == caller.threadId()
+              || waitsForAJob(thread)
+              || PLUMBING.matcher(thread.name()).matches());
     }
 
     boolean isRankBlockedOutside(Bystander thread) {
@@ -124,7 +144,9 @@ public final class Crew {
 
     boolean isStranger(Bystander thread) {
       return !isOfRank(thread)
-          && (busyElsewhere.contains(thread.id())
+          && (!available.contains(thread.id())
+              || waitsForAJob(thread)
+              || (!thread.mayAct() && formerStrangers.contains(thread.id()))
               || thread.site().equals(alreadyWaiting.get(thread.id())));
     }
   }

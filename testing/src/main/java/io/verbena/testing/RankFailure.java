@@ -18,11 +18,6 @@ record RankFailure(int rank, int size, Throwable thrown) {
     OnRank(String rank) {
       super("thrown on " + rank, null, false, false);
     }
-
-    @Override
-    public String toString() {
-      return String.valueOf(getMessage());
-    }
   }
 
   /**

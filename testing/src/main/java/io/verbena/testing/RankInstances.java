@@ -7,7 +7,6 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -20,7 +19,7 @@ import org.junit.platform.commons.support.ReflectionSupport;
  */
 final class RankInstances {
   private final List<Object> outermostFirst = new ArrayList<>();
-  private final Map<Object, Object> byOriginal = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> byOriginal = new IdentityHashMap<>();
 
   RankInstances(ExtensionContext context) throws IllegalAccessException {
     for (Object original : context.getRequiredTestInstances().getAllInstances()) {

@@ -17,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -41,7 +42,7 @@ class ThreadFailureTest {
     static void startSleeper() {
       SLEEPER.start();
       while (SLEEPER.getState() != Thread.State.TIMED_WAITING) {
-        Thread.yield();
+        LockSupport.parkNanos(100_000);
       }
     }
 
@@ -219,7 +220,7 @@ class ThreadFailureTest {
     try (ScheduledExecutorService timer = Executors.newScheduledThreadPool(1)) {
       Thread worker = timer.submit(Thread::currentThread).get();
       while (worker.getState() != Thread.State.WAITING) {
-        Thread.yield();
+        LockSupport.parkNanos(100_000);
       }
       TestJob.of(1)
           .run(
