@@ -92,6 +92,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The extension's deadlocks come first: the suite may leave threads that could wake them. -->
+          <runOrder>reversealphabetical</runOrder>
           <!-- Reports name each case, instead of numbering it. -->
           <statelessTestsetReporter implementation="org.apache.maven.plugin.surefire.extensions.junit5.JUnit5Xml30StatelessReporter">
             <usePhrasedTestCaseMethodName>true</usePhrasedTestCaseMethodName>
