@@ -26,7 +26,7 @@ void open_distance(double batch_seconds) {
   line = mmap(NULL, sizeof *line, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (line == MAP_FAILED || ftruncate(file, sizeof *line) != 0) {
     perror(path);
-    MPI_Abort(WORLD, 1);
+    exit(1);
   }
   close(file);
   MPI_Barrier(WORLD);

@@ -3,7 +3,7 @@
 
 #include "patterns.h"
 
-enum { ADDED_SEED = 1 };
+enum { ADDED_SEED = 1, LINE = 64 };
 
 static MPI_Win window;
 
@@ -19,8 +19,10 @@ static void open_window(int window_slots, int origin_slots) {
   operations = window_slots;
   locks_in_each_step = false;
   steps = 0;
-  MPI_Win_allocate(window_slots * bytes, 1, MPI_INFO_NULL, WORLD, &mine, &window);
-  memset(mine, 0, window_slots * bytes);
+  /* Whole cache lines: at other sizes MPICH 4.0 gives a rank a wrong address for its part. */
+  size_t size = (window_slots * bytes + LINE - 1) / LINE * LINE;
+  MPI_Win_allocate(size, 1, MPI_INFO_NULL, WORLD, &mine, &window);
+  memset(mine, 0, size);
   slots = leads ? origin_slots : window_slots;
   if (leads) {
     mine = buffer_for(slots);

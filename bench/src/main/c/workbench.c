@@ -35,9 +35,9 @@ void close_row(const Benchmark *benchmark) {
   }
 }
 
+/* The launcher ends the other ranks. After MPI_Abort, Hydra may lose what was printed. */
 void fail(const char *problem, size_t number) {
   fprintf(stderr, "rank %d: %s of %zu bytes: %s %zu\n", rank, row.name, bytes, problem, number);
-  MPI_Abort(WORLD, 1);
   exit(1);
 }
 

@@ -34,7 +34,7 @@ class BenchIT {
         Launch.run(
             folder,
             bench(
-                "headline:64 reducescatter:64 gatherv:9 --api openmpi,mpj --offset 3 --runs 1 -i 1"));
+                "headline:64 startup reducescatter:64 gatherv:9 --api openmpi,mpj --offset 3 --runs 1 -i 1"));
 
     assertThat(result.exitCode()).as(result.error()).isZero();
     assertThat(saved().rows())

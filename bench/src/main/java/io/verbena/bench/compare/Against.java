@@ -1,5 +1,7 @@
 package io.verbena.bench.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbena.bench.Row;
 import java.io.File;
 import java.io.IOException;
@@ -13,7 +15,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** The part of a command line that names C libraries to compare with. For one thread. */
 public final class Against {
@@ -29,6 +34,8 @@ public final class Against {
   }
 
   private final List<Request> requests = new ArrayList<>();
+
+  @Spec private @Nullable CommandSpec command;
 
   @Option(
       names = "--against",
@@ -66,7 +73,8 @@ public final class Against {
 
   private Request latest(String option) {
     if (requests.isEmpty()) {
-      throw new IllegalArgumentException(option + " must follow an --against");
+      throw new ParameterException(
+          requireNonNull(command).commandLine(), option + " must follow an --against");
     }
     return requests.getLast();
   }

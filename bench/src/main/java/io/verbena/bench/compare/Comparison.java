@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.DoublePredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -55,11 +56,12 @@ final class Comparison {
     }
     double near = sorted[sorted.length / 20];
     double far = sorted[sorted.length - 1 - sorted.length / 20];
-    // A few strays do not make a table of their own, and are still not compared with the rest.
-    double border = far <= ONE_DISTANCE * near ? Double.NaN : Math.sqrt(near * far);
-    return Double.isNaN(border)
-        ? List.of(nanos -> nanos >= near / ONE_DISTANCE && nanos <= far * ONE_DISTANCE)
-        : List.of(nanos -> nanos < border, nanos -> nanos >= border);
+    if (far <= ONE_DISTANCE * near) {
+      // A few strays make no table of their own, and are still not compared with the rest.
+      return List.of(nanos -> nanos >= near / ONE_DISTANCE && nanos <= far * ONE_DISTANCE);
+    }
+    double border = Math.sqrt(near * far);
+    return List.of(nanos -> nanos < border, nanos -> nanos >= border);
   }
 
   /** The rows that lack a ratio only because the cores were moved. */
@@ -158,9 +160,8 @@ final class Comparison {
             .filter(each -> each.benchmark().isWholeJob() == row.benchmark().isWholeJob())
             .map(Row::kind)
             .findFirst();
-    return Stream.concat(kind.stream(), Stream.of(api).filter(each -> each != Api.VERBENA))
-        .map(Object::toString)
-        .reduce((buffer, dialect) -> buffer + ", " + dialect)
-        .orElse("");
+    StringJoiner words = new StringJoiner(", ");
+    kind.ifPresent(buffer -> words.add(buffer.toString()));
+    return (api == Api.VERBENA ? words : words.add(api.word())).toString();
   }
 }

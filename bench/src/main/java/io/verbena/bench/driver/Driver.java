@@ -175,6 +175,9 @@ public final class Driver {
     List<Row> rows = selection.rows(launcher, this::say);
     if (!against.isGiven()) {
       outputs.refuseMarkdown();
+    } else if (launcher.settings().containsKey("simulated hosts")) {
+      throw new IllegalArgumentException(
+          "--against needs real hosts, since no peer can simulate them");
     }
     outputs.prepare();
     contest.enter(against, rows);

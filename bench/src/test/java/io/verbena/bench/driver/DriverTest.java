@@ -62,6 +62,12 @@ class DriverTest {
           2   | --overlay HERE/r.json       | --overlay needs --report or --plots
           2   | --load HERE/r.json          | r.json
           2   | --load HERE/r.json latency  | --load measures nothing
+          2   | put --against no-mpicc      | such as mpicc, but there is no program 'no-mpicc' on the PATH
+          2   | put --against HERE          | such as mpicc, but there is no program
+          2   | --against-flags -x          | --against-flags must follow an --against
+          2   | objects --against mpicc     | there is no C twin of objects
+          2   | --format markdown           | needs a run with --against
+          2   | latency --against false --against-launcher true | cannot build the C twin
           """)
   void explainsAMistakeBeforeAnyJob(int ranks, String arguments, String message) throws Exception {
     Outcome outcome = bench(NO_JOB, ranks, arguments);
