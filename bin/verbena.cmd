@@ -9,5 +9,6 @@ if not exist "%verbenaLib%\verbena-launcher.jar" (
 )
 set "verbenaJava=java"
 if defined JAVA_HOME set "verbenaJava=%JAVA_HOME%\bin\java"
-"%verbenaJava%" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -cp "%verbenaLib%\*" io.verbena.launcher.Main %*
+"%verbenaJava%" -XX:TieredStopAtLevel=1 -XX:-UsePerfData --enable-native-access=ALL-UNNAMED ^
+  "-Dio.verbena.script=%~f0" -cp "%verbenaLib%\*" io.verbena.launcher.Main %*
 exit /b %ERRORLEVEL%

@@ -124,11 +124,19 @@ class ArchiveIT {
     assertThat(shell("verbena --version").lines()).containsExactly("verbena " + VERSION);
     assertThat(shell("verbena --help").out()).contains("  run ", "  bench ", "  completion ");
     assertThat(shell("verbena info").lines()).contains("shm: usable");
-    assertThat(shell("verbena bench latency --help").lines()).isNotEmpty();
+    assertThat(shell("verbena help info").out()).startsWith("Usage: verbena info");
     Result misspelt = shell("verbena runn");
     assertThat(misspelt.error()).contains("'runn' is not a command", "run, bench");
     assertThat(misspelt.exitCode()).isEqualTo(2);
     shell("cp ../commands/verbena .; ./verbena info").expectFailure("link to it instead");
+  }
+
+  @Test
+  void theBenchmarksRun() throws Exception {
+    Result result = shell("verbena bench latency:8 --runs 1 --iterations 10 --report page.html");
+    assertThat(result.exitCode()).as(result.error()).isZero();
+    assertThat(result.out()).containsPattern("(?m)^ *8 +\\d");
+    assertThat(work.resolve("page.html")).content().contains("<svg");
   }
 
   @Test
@@ -144,7 +152,10 @@ class ArchiveIT {
         press_tab inf
         press_tab run --hostf
         press_tab run --transport t
+        press_tab bench --iter
+        press_tab bench compares
         """;
-    assertThat(shell(script).lines()).containsExactly("info", "--hostfile", "tcp");
+    assertThat(shell(script).lines())
+        .containsExactly("info", "--hostfile", "tcp", "--iterations", "compareswap");
   }
 }

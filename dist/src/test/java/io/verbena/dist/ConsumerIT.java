@@ -53,7 +53,7 @@ class ConsumerIT {
     succeed(folder, List.of("git", "clone", "file://" + folder.resolve("origin"), "clone"));
     maven(
         folder.resolve("clone"),
-        "-Dmaven.test.skip=true -DskipArchive -pl dist,testing -am install");
+        "-Dmaven.test.skip=true -DskipArchive install");
 
     project = folder.resolve("project");
     succeed(folder, List.of("cp", "-r", Tour.PROJECT.toString(), project.toString()));
@@ -210,6 +210,12 @@ class ConsumerIT {
     // Ranks on two hosts try every transport.
     assertThat(java(run + "--simulated-hosts 2" + program).lines()).endsWith("tickets 2");
     java(run + "--transport ucx" + program).expectFailure(cause);
+  }
+
+  @Test
+  void aMissingEngineIsExplained() throws Exception {
+    java("-cp " + jarsWithout("verbena-core") + " app.Tour")
+        .expectFailure("io.verbena:verbena", "ServicesResourceTransformer");
   }
 
   @ParameterizedTest

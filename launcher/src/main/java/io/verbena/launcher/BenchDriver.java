@@ -16,6 +16,7 @@ import java.util.Map;
  */
 final class BenchDriver {
   private static final String DRIVER = "io.verbena.bench.driver.Driver";
+  private static final String VOCABULARY = "io.verbena.bench.driver.Vocabulary";
 
   /** The script that started this launcher. Its time is part of a job's. */
   private static final String SCRIPT = "io.verbena.script";
@@ -25,10 +26,7 @@ final class BenchDriver {
   /** Gives the exit code. */
   static int run(ArgumentReader reader, JobRequest request, Installation installation)
       throws IOException {
-    List<Path> jars = new ArrayList<>(installation.rankJars(Dialect.NONE));
-    jars.addAll(installation.toolJars(Dialect.NONE));
-    // The loader stays open, since the driver's shutdown hook may yet need classes.
-    ClassLoader tools = ClassPath.open(jars);
+    ClassLoader tools = openTools(installation);
     String script = System.getProperty(SCRIPT);
     if (script == null) {
       throw LaunchException.usage("the benchmarks start their jobs by bin/verbena, so use that");
@@ -46,6 +44,27 @@ final class BenchDriver {
     return call(tools, arguments, help, run, request.ranks(), chosen(request), dialectJars);
   }
 
+  /** The driver's options, suites and benchmarks. */
+  static List<String> words(Installation installation) throws IOException {
+    try {
+      Object words = openTools(installation).loadClass(VOCABULARY).getMethod("words").invoke(null);
+      return ((List<?>) words).stream().map(String::valueOf).toList();
+    } catch (ReflectiveOperationException e) {
+      throw missing(e);
+    }
+  }
+
+  /** The loader stays open, since the driver's shutdown hook may yet need classes. */
+  private static ClassLoader openTools(Installation installation) throws IOException {
+    List<Path> jars = new ArrayList<>(installation.rankJars(Dialect.NONE));
+    jars.addAll(installation.toolJars(Dialect.NONE));
+    return ClassPath.open(jars);
+  }
+
+  private static LaunchException missing(ReflectiveOperationException cause) {
+    return LaunchException.program("the benchmarks are missing from the tools folder: " + cause);
+  }
+
   private static int call(ClassLoader tools, Object... arguments) {
     try {
       Method execute =
@@ -57,7 +76,7 @@ final class BenchDriver {
     } catch (InvocationTargetException e) {
       throw new IllegalStateException(e.getCause());
     } catch (ReflectiveOperationException e) {
-      throw LaunchException.program("the benchmarks are missing from the tools folder: " + e);
+      throw missing(e);
     }
   }
 

@@ -24,8 +24,13 @@ public final class Main {
   }
 
   private static int execute(List<String> arguments) throws IOException, InterruptedException {
-    return !arguments.isEmpty() && Commands.NAMES.contains(arguments.getFirst())
-        ? launch(arguments.getFirst(), arguments.subList(1, arguments.size()))
+    String command = arguments.isEmpty() ? "" : arguments.getFirst();
+    if (command.equals("help")) {
+      return execute(
+          arguments.size() == 1 ? List.of("--help") : List.of(arguments.get(1), "--help"));
+    }
+    return Commands.NAMES.contains(command)
+        ? launch(command, arguments.subList(1, arguments.size()))
         : Overview.execute(arguments);
   }
 

@@ -1,11 +1,17 @@
 package io.verbena.launcher;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine;
-import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /**
  * What concerns all commands at once: help, the version and shell completion. It builds every
@@ -15,14 +21,19 @@ final class Overview {
   private Overview() {}
 
   /** Gives the exit code. */
-  static int execute(List<String> arguments) {
+  static int execute(List<String> arguments) throws IOException {
     CommandLine verbena = parser();
-    if (arguments.isEmpty()) {
-      verbena.usage(System.err);
-      return CommandLine.ExitCode.USAGE;
-    }
     try {
-      return new CommandLine.RunLast().execute(verbena.parseArgs(arguments.toArray(new String[0])));
+      ParseResult parsed = verbena.parseArgs(arguments.toArray(new String[0]));
+      if (CommandLine.printHelpIfRequested(parsed)) {
+        return CommandLine.ExitCode.OK;
+      }
+      if (!parsed.hasSubcommand()) {
+        verbena.usage(System.err);
+        return CommandLine.ExitCode.USAGE;
+      }
+      printCompletion(verbena);
+      return CommandLine.ExitCode.OK;
     } catch (ParameterException e) {
       String first = arguments.getFirst();
       boolean isKnown = first.startsWith("-") || verbena.getSubcommands().containsKey(first);
@@ -34,11 +45,7 @@ final class Overview {
   }
 
   private static CommandLine parser() {
-    Runnable noCommand =
-        () -> {
-          throw LaunchException.usage("name a command; 'verbena --help' lists them");
-        };
-    CommandSpec spec = CommandSpec.wrapWithoutInspection(noCommand).name("verbena");
+    CommandSpec spec = CommandSpec.create().name("verbena");
     spec.version("verbena " + Version.text()).mixinStandardHelpOptions(true);
     spec.usageMessage()
         .description("MPI for Java.")
@@ -47,18 +54,43 @@ final class Overview {
     for (String command : Commands.NAMES) {
       verbena.addSubcommand(command, Commands.parser(command).setCommandName(command));
     }
-    verbena.addSubcommand(completion(verbena)).addSubcommand(new HelpCommand());
-    return verbena.setExpandAtFiles(false);
+    benchOf(verbena).usageMessage().description("Runs the benchmarks.");
+    return verbena.addSubcommand(completion()).setExpandAtFiles(false);
   }
 
-  private static CommandSpec completion(CommandLine verbena) {
-    Runnable print = () -> System.out.print(AutoComplete.bash("verbena", verbena));
-    CommandSpec spec = CommandSpec.wrapWithoutInspection(print).name("completion");
+  private static void printCompletion(CommandLine verbena) throws IOException {
+    if (Installation.ofThisLauncher() instanceof LibFolder installed) {
+      addDriversWords(benchOf(verbena), installed);
+    }
+    System.out.print(AutoComplete.bash("verbena", verbena));
+  }
+
+  private static CommandSpec completion() {
+    CommandSpec spec = CommandSpec.create().name("completion");
     spec.addOption(Commands.helpOption());
     spec.usageMessage()
         .description(
             "Prints a script that completes these commands in bash and zsh.",
             "Use it as: source <(verbena completion)");
     return spec;
+  }
+
+  private static CommandSpec benchOf(CommandLine verbena) {
+    return requireNonNull(verbena.getSubcommands().get("bench")).getCommandSpec();
+  }
+
+  /** The launcher's parser passes these on unread, so it does not know them. */
+  private static void addDriversWords(CommandSpec bench, Installation installation)
+      throws IOException {
+    List<String> names = new ArrayList<>();
+    for (String word : BenchDriver.words(installation)) {
+      if (!word.startsWith("-")) {
+        names.add(word);
+      } else if (!bench.optionsMap().containsKey(word)) {
+        bench.addOption(OptionSpec.builder(word).build());
+      }
+    }
+    bench.addPositional(
+        PositionalParamSpec.builder().index("0..*").completionCandidates(names).build());
   }
 }
