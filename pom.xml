@@ -193,6 +193,13 @@
             </goals>
             <configuration>
               <skip>${module.internal}</skip>
+              <!-- In module mode it reads module-info.class with Maven's own JDK, as the jar plugin does. -->
+              <legacyMode>true</legacyMode>
+              <additionalOptions>
+                <!-- All files are named, and on the usual source path javadoc would find a module. -->
+                <option>--source-path '${project.build.outputDirectory}'</option>
+                <option>--no-fonts</option>
+              </additionalOptions>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>

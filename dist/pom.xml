@@ -172,6 +172,13 @@
           <outputDirectory>${project.build.directory}/lib</outputDirectory>
         </configuration>
       </plugin>
+      <!-- It has no classes of its own, so it documents those that programs get through it. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourcepath>${project.basedir}/../api/src/main/java;${project.basedir}/../mpiio/src/main/java</sourcepath>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>

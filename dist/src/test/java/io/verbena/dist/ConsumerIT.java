@@ -134,11 +134,11 @@ class ConsumerIT {
   @ParameterizedTest
   @CsvSource({
     "verbena, sources, module-info.java",
-    "verbena, javadoc, io.verbena/module-summary.html",
+    "verbena, javadoc, io/verbena/file/ParallelFile.html",
     "verbena-api, sources, io/verbena/Mpi.java",
-    "verbena-api, javadoc, io.verbena.api/io/verbena/Mpi.html",
-    "verbena-mpiio, javadoc, io.verbena.file/io/verbena/file/ParallelFile.html",
-    "verbena-testing, javadoc, io.verbena.testing/io/verbena/testing/MpiTest.html",
+    "verbena-api, javadoc, io/verbena/Mpi.html",
+    "verbena-mpiio, javadoc, io/verbena/file/ParallelFile.html",
+    "verbena-testing, javadoc, io/verbena/testing/MpiTest.html",
     "verbena-core, sources, io/verbena/core/Engine.java"
   })
   void sourcesAndJavadocAreInstalled(String artifact, String kind, String file) throws IOException {
