@@ -67,6 +67,12 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>verbena-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>verbena-core</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.Communicator;
-import io.verbena.Mpi;
 import io.verbena.bench.results.Result;
+import io.verbena.testing.TestJob;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -59,7 +58,8 @@ class BenchTest {
 
   @ParameterizedTest
   @CsvSource({"2, shm", "2, tcp", "1, shm", "3, shm", "4, shm"})
-  void everyBenchmarkMovesItsDataFromEveryKindOfBuffer(int ranks, String transport) {
+  void everyBenchmarkMovesItsDataFromEveryKindOfBuffer(int ranks, String transport)
+      throws Exception {
     List<Row> rows = new ArrayList<>();
     boolean everyKind = ranks == 2 && transport.equals("shm");
     for (Benchmark benchmark : benchmarks(ranks).toList()) {
@@ -71,20 +71,20 @@ class BenchTest {
       }
     }
     List<Row> done = new ArrayList<>();
-    Mpi.runInThreads(
-        ranks,
-        Map.of("--transport", transport),
-        world -> {
-          Stopwatch rehearsal = new Rehearsal(world);
-          for (Row row : rows.stream().distinct().toList()) {
-            Workbench bench = new Workbench(world, new OwnCalls(world), row);
-            row.benchmark().measure(bench, rehearsal);
-            bench.release();
-            if (world.rank() == 0) {
-              done.add(Row.fromWord(row.toWord()));
-            }
-          }
-        });
+    TestJob.of(ranks)
+        .with("--transport", transport)
+        .run(
+            world -> {
+              Stopwatch rehearsal = new Rehearsal(world);
+              for (Row row : rows.stream().distinct().toList()) {
+                Workbench bench = new Workbench(world, new OwnCalls(world), row);
+                row.benchmark().measure(bench, rehearsal);
+                bench.release();
+                if (world.rank() == 0) {
+                  done.add(Row.fromWord(row.toWord()));
+                }
+              }
+            });
     assertThat(done).isNotEmpty().hasSameElementsAs(rows);
   }
 
@@ -99,21 +99,22 @@ class BenchTest {
     Row row = benchmark.row(64, BufferKind.ARRAY, variant(0, false));
     assertThatThrownBy(
             () ->
-                Mpi.runInThreads(
-                    2,
-                    world ->
-                        benchmark.measure(
-                            new Workbench(world, new OwnCalls(world), row),
-                            new Rehearsal(world) {
-                              @Override
-                              Measurement measure(Exercise exercise) {
-                                batch(exercise, 1, 1);
-                                // A target counts the steps, and its own move nothing.
-                                boolean counts = exercise instanceof OneSided side && !side.leads;
-                                batch(exercise, 2, counts ? 1 : 0);
-                                return Measurement.of(1);
-                              }
-                            })))
+                TestJob.of(2)
+                    .run(
+                        world ->
+                            benchmark.measure(
+                                new Workbench(world, new OwnCalls(world), row),
+                                new Rehearsal(world) {
+                                  @Override
+                                  Measurement measure(Exercise exercise) {
+                                    batch(exercise, 1, 1);
+                                    // A target counts the steps, and its own move nothing.
+                                    boolean counts =
+                                        exercise instanceof OneSided side && !side.leads;
+                                    batch(exercise, 2, counts ? 1 : 0);
+                                    return Measurement.of(1);
+                                  }
+                                })))
         .hasMessageContaining(row + ": wrong data");
   }
 
@@ -130,14 +131,14 @@ class BenchTest {
     "allgather, true",
     "pairs, false"
   })
-  void oneCorruptedBitFailsTheRun(String name, boolean fresh) {
+  void oneCorruptedBitFailsTheRun(String name, boolean fresh) throws Exception {
     Row row = Catalogue.named(name).row(1001, BufferKind.ARRAY, variant(0, fresh));
     assertThatThrownBy(() -> run(2, BRIEF, CorruptingCalls::new, row))
         .hasMessageContaining(row + ": wrong data");
   }
 
   @Test
-  void timesSingleOperationsApartFromTheBatch() {
+  void timesSingleOperationsApartFromTheBatch() throws Exception {
     List<Dispatch> told = run(2, new Timing(1e-6, 40), OwnCalls::new, row("latency"));
 
     Dispatch.Place place = (Dispatch.Place) told.getFirst();
@@ -153,7 +154,7 @@ class BenchTest {
   }
 
   @Test
-  void givesTheFiguresOfModelsAndOfOverlap() {
+  void givesTheFiguresOfModelsAndOfOverlap() throws Exception {
     List<Dispatch> told = run(2, BRIEF, OwnCalls::new, row("loggp"), row("iallreduce"));
 
     Measurement logGp = measurement(told.get(1));
@@ -170,7 +171,7 @@ class BenchTest {
   }
 
   @Test
-  void timesEveryPairOnce() {
+  void timesEveryPairOnce() throws Exception {
     List<List<Double>> pairs =
         measurement(run(3, BRIEF, OwnCalls::new, row("pairs")).getLast()).pairs();
 
@@ -187,11 +188,12 @@ class BenchTest {
   }
 
   private static List<Dispatch> run(
-      int ranks, Timing timing, Function<Communicator, OwnCalls> calls, Row... rows) {
+      int ranks, Timing timing, Function<Communicator, OwnCalls> calls, Row... rows)
+      throws Exception {
     List<String> arguments = new ArrayList<>(List.of(Bench.START, timing.toWord()));
     Stream.of(rows).map(Row::toWord).forEach(arguments::add);
     List<Dispatch> told = new ArrayList<>();
-    Mpi.runInThreads(ranks, world -> Bench.run(world, calls.apply(world), arguments, told::add));
+    TestJob.of(ranks).run(world -> Bench.run(world, calls.apply(world), arguments, told::add));
     return told;
   }
 }

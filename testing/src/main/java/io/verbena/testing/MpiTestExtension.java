@@ -83,10 +83,7 @@ final class MpiTestExtension
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context)
       throws Throwable {
-    if (TestRank.isThisProcess()) {
-      TestRank.proceed(invocation);
-    } else {
-      invocation.skip();
+    if (holdBack(invocation)) {
       inThreads(context).add(call);
     }
   }
@@ -97,11 +94,9 @@ final class MpiTestExtension
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context)
       throws Throwable {
-    if (TestRank.isThisProcess()) {
-      TestRank.proceed(invocation);
+    if (!holdBack(invocation)) {
       return;
     }
-    invocation.skip();
     TestInThreads inThreads = inThreads(context);
     inThreads.add(call);
     MpiTest test = declared(context);
@@ -131,11 +126,17 @@ final class MpiTestExtension
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context)
       throws Throwable {
+    holdBack(invocation);
+  }
+
+  /** Tells whether it has: a process that is a rank makes the call instead. */
+  private static boolean holdBack(Invocation<@Nullable Void> invocation) throws Throwable {
     if (TestRank.isThisProcess()) {
       TestRank.proceed(invocation);
-    } else {
-      invocation.skip();
+      return false;
     }
+    invocation.skip();
+    return true;
   }
 
   private static MpiTest declared(ExtensionContext context) {
