@@ -51,9 +51,7 @@ class ConsumerIT {
     succeed(folder, concat(git, words("add --all")));
     succeed(folder, concat(git, words("-c user.name=test -c user.email= commit --message=all")));
     succeed(folder, List.of("git", "clone", "file://" + folder.resolve("origin"), "clone"));
-    maven(
-        folder.resolve("clone"),
-        "-Dmaven.test.skip=true -DskipArchive install");
+    maven(folder.resolve("clone"), "-Dmaven.test.skip=true -DskipArchive install");
 
     project = folder.resolve("project");
     succeed(folder, List.of("cp", "-r", Tour.PROJECT.toString(), project.toString()));

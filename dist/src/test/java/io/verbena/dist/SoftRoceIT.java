@@ -32,6 +32,8 @@ class SoftRoceIT {
   private static final String FOR_EMULATION =
       " -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=50";
 
+  private static final List<String> INFO = verbena("info", "-Xint");
+
   private static final List<String> WITH_UCX =
       List.of(Launch.WITH_CONDA_UCX, "env", "UCX_TLS=rc,ud");
 
@@ -47,9 +49,9 @@ class SoftRoceIT {
     }
     guest = new Guest(folder);
     testWorkingDevice();
-    testTransport("verbs", List.of(), "Jacobi");
+    testTransport("verbs", List.of());
     testBackEnd("verbs", List.of(), "OnRealDevice");
-    testTransport("ucx", WITH_UCX, "HashTable");
+    testTransport("ucx", WITH_UCX);
     if (IS_THOROUGH) {
       testBackEnd("ucx", WITH_UCX, "LinkScenarios");
       testBackEnd("ucx", WITH_UCX, "ProcessScenarios kill");
@@ -65,7 +67,7 @@ class SoftRoceIT {
   private void testWorkingDevice() {
     guest.test(
         "info shows the device and UCX",
-        concat(List.of(Launch.WITH_CONDA_UCX), verbena("info")),
+        concat(List.of(Launch.WITH_CONDA_UCX), INFO),
         result ->
             assertThat(String.join("\n", result.lines()))
                 .contains("verbs: usable", "rxe0", "ulimit -l", "ucx: usable", "UCX 1.22")
@@ -80,11 +82,11 @@ class SoftRoceIT {
         result -> assertThat(result.lines()).containsExactly("0-1 rdma"));
   }
 
-  private void testTransport(String transport, List<String> prefix, String usualExample)
-      throws IOException {
+  private void testTransport(String transport, List<String> prefix) throws IOException {
     String forced = " --transport " + transport;
     for (List<String> example : EXAMPLES.keySet()) {
-      if (IS_THOROUGH || example.getFirst().endsWith(usualExample + ".java")) {
+      if (IS_THOROUGH
+          || (transport.equals("verbs") && example.getFirst().endsWith("Jacobi.java"))) {
         guest.test(
             Path.of(example.getFirst()).getFileName() + " over " + transport,
             concat(prefix, concat(withCompiledExamples("run -n 3 -Xint" + forced), example)),
@@ -127,7 +129,7 @@ class SoftRoceIT {
   private void testFallback(String situation, List<String> prefix, String cause, String remedy) {
     guest.test(
         "info says why " + situation,
-        concat(prefix, verbena("info")),
+        concat(prefix, INFO),
         result -> InfoIT.expectFallbackToTcp(result, "verbs", cause, remedy));
     // The transport refuses to open for the cause that info gives, so one situation shows the rest.
     if (prefix.isEmpty() && !IS_THOROUGH) {

@@ -32,7 +32,8 @@ class CommunicatorJobTest {
       Mpi.run(
           world -> {
             CollectiveTrial.sweep(world, Collective.of(world), 0, 3000);
-            try (Communicator part = world.split(world.rank() < 37 ? 0 : 1, -world.rank())) {
+            try (Communicator part =
+                world.split(world.rank() < world.size() * 3 / 5 ? 0 : 1, -world.rank())) {
               CollectiveTrial.sweep(part, Collective.of(part), 100, 61);
             }
             System.out.print(".");
@@ -42,14 +43,15 @@ class CommunicatorJobTest {
 
   @Test
   @Tag("slow")
-  void sixtyFourProcesses() throws Exception {
+  void manyProcesses() throws Exception {
+    int ranks = Sample.IS_THOROUGH ? 64 : 19;
     String output =
-        Watchdog.job(64)
+        Watchdog.job(ranks)
             .with("--transport", "shm")
             .withJvmOptions("-Xmx96m", "-XX:TieredStopAtLevel=1")
             .withTimeout(Watchdog.PATIENCE.multipliedBy(3))
             .runMain(Crowd.class);
-    assertThat(output).isEqualTo(".".repeat(64));
+    assertThat(output).isEqualTo(".".repeat(ranks));
   }
 
   /** The hosts have 3, 2 and 2 ranks, which in the second communicator are dealt out in turn. */

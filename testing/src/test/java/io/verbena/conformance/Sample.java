@@ -37,14 +37,18 @@ final class Sample {
         .toList();
   }
 
-  /** Configurations that add little to another share the cases out, or take few. */
+  /** Configurations that add little to another, or are emulated, share the cases out. */
   private static boolean fitsTheTime(Configuration configuration, Variant variant) {
-    int hash = variant.method().getName().hashCode();
+    int lot = Math.floorMod(variant.method().getName().hashCode(), 12);
+    int ranks = variant.setup().ranks();
     return switch (configuration) {
-      case SHM_AND_VERBS, SHM_VERBS_AND_TCP -> hash % 9 == 0;
-      case SHM_WITHOUT_CROSS_PROCESS_COPY, DEBIAN_UCX_TCP -> hash % 2 == 0;
-      case CONDA_UCX_SHM -> hash % 2 != 0;
-      case TCP -> variant.setup().ranks() <= 3 || !variant.runsInThreads();
+      case VERBS -> lot % 3 != 0 && (ranks < 3 || lot % 2 == 0);
+      case UCX_RDMA -> lot % 6 == 0;
+      case SHM_AND_VERBS -> lot == 3;
+      case SHM_VERBS_AND_TCP -> lot == 9;
+      case SHM_WITHOUT_CROSS_PROCESS_COPY, DEBIAN_UCX_TCP -> lot % 2 == 0;
+      case CONDA_UCX_SHM -> lot % 2 != 0;
+      case TCP -> ranks <= 3 || !variant.runsInThreads();
       default -> true;
     };
   }
@@ -56,24 +60,19 @@ final class Sample {
 
   private static boolean suits(Configuration configuration, Variant variant) {
     Suite.Setup setup = variant.setup();
-    boolean isEveryThird = variant.method().getName().hashCode() % 3 == 0;
     // Measures of a JVM need its optimising compiler, and waits too short to park.
     if (configuration.isInGuest() && variant.needs() == Case.Needs.OWN_JVM) {
       return false;
     }
     if (configuration == Configuration.SHM_VERBS_AND_TCP) {
-      return IS_THOROUGH
-          ? setup.ranks() >= 3
-          : isEveryThird && setup.equals(new Suite.Setup(3, "", false));
+      return IS_THOROUGH ? setup.ranks() >= 3 : setup.equals(new Suite.Setup(3, "", false));
     }
     if (IS_THOROUGH) {
       return true;
     }
     // What these leave out, another configuration runs on the same transport.
     return switch (configuration) {
-      case SHM_AND_VERBS -> setup.ranks() >= 3 && isEveryThird;
-      case VERBS -> !isEveryThird || setup.ranks() < 3;
-      case UCX_RDMA -> isEveryThird;
+      case SHM_AND_VERBS -> setup.ranks() >= 3;
       case TCP -> !setup.huge() || variant.method().getDeclaringClass() == HugeMessageCases.class;
       case SHM_AND_TCP -> setup.ranks() >= 3 && variant.runsInThreads();
       case SHM_WITHOUT_CROSS_PROCESS_COPY -> variant.runsInThreads();
