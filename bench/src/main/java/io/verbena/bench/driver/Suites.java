@@ -46,7 +46,7 @@ final class Suites {
         Pick.of("latency", sweep),
         Pick.of("latency", 8, 16 * KIB, MIB).in(ARRAY),
         Pick.of("latency", 16 * KIB, MIB).withFreshData(),
-        Pick.of("bandwidth", 8, KIB, 16 * KIB, 256 * KIB),
+        Pick.of("bandwidth", 8, KIB, 16 * KIB, 64 * KIB, MIB),
         Pick.of("put", 8, MIB),
         Pick.of("get", 8),
         Pick.of("fetchop"),
