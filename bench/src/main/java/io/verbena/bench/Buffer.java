@@ -242,9 +242,9 @@ abstract sealed class Buffer {
   static final class Heap extends Bytes {
     private final ByteBuffer buffer;
 
-    Heap(Row row, ByteBuffer buffer) {
-      super(row, buffer.array());
-      this.buffer = buffer;
+    Heap(Row row, byte[] array) {
+      super(row, array);
+      buffer = ByteBuffer.wrap(array);
     }
 
     @Override

@@ -12,7 +12,7 @@ public enum BufferKind {
   ARRAY,
   /** From {@code ByteBuffer.allocateDirect}. */
   DIRECT,
-  /** From {@code ByteBuffer.allocate}. */
+  /** A {@code ByteBuffer} around an array. */
   HEAP;
 
   @Override

@@ -73,7 +73,7 @@ public final class Workbench {
               ? new Buffer.Doubles(row, new double[bytes / Double.BYTES])
               : new Buffer.Bytes(row, new byte[bytes]);
       case DIRECT -> new Buffer.Direct(row, direct(bytes).slice(offset, bytes - offset));
-      case HEAP -> new Buffer.Heap(row, ByteBuffer.allocate(bytes));
+      case HEAP -> new Buffer.Heap(row, new byte[bytes]);
     };
   }
 

@@ -14,8 +14,6 @@ import java.util.jar.Manifest;
 /** Turns a program into a command. What can be wrong with the program is found here, once. */
 final class ProgramResolver {
   private final Program program;
-  private final Dialect dialect;
-  private final Installation installation;
   private final DialectCheck dialectCheck;
   private final List<Path> library;
   private final List<Path> programPath;
@@ -24,8 +22,6 @@ final class ProgramResolver {
 
   private ProgramResolver(Program program, Dialect dialect, Installation installation) {
     this.program = program;
-    this.dialect = dialect;
-    this.installation = installation;
     this.dialectCheck = new DialectCheck(installation, dialect);
     this.library = installation.rankJars(dialect);
     this.programPath = ClassPath.parse(program.classPath() == null ? "." : program.classPath());

@@ -116,7 +116,8 @@ final class Outputs {
       }
       rehearse(file, () -> touch(file));
     }
-    if (plots instanceof Path folder) {
+    Path folder = plots;
+    if (folder != null) {
       rehearse(
           folder,
           () -> Files.delete(Files.createTempFile(Files.createDirectories(folder), null, null)));
@@ -159,10 +160,12 @@ final class Outputs {
       failures.add("cannot write to standard output");
     }
     List<Results> all = Stream.concat(Stream.of(results), overlays.stream()).toList();
-    if (report instanceof Path page) {
+    Path page = report;
+    if (page != null) {
       attempt(page, () -> Files.writeString(page, Report.html(all)), failures);
     }
-    if (plots instanceof Path folder) {
+    Path folder = plots;
+    if (folder != null) {
       attempt(folder, () -> writePlots(folder, Report.plots(all)), failures);
     }
     return failures;

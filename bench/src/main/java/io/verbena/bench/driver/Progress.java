@@ -19,7 +19,8 @@ final class Progress implements AutoCloseable {
   private boolean endsInBar;
 
   synchronized void start(long rows) {
-    if (System.console() instanceof Console console && console.isTerminal()) {
+    Console console = System.console();
+    if (console != null && console.isTerminal()) {
       bar =
           new ProgressBarBuilder()
               .setInitialMax(rows)
