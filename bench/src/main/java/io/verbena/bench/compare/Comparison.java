@@ -8,6 +8,7 @@ import io.verbena.bench.compare.Figures.Figure;
 import io.verbena.bench.results.Ratio;
 import io.verbena.bench.results.Ratios;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
  * apart, which changes all times several-fold, so only figures of like distance are compared.
  */
 final class Comparison {
-  /** Figures of one machine, unless its cores were sometimes more than this much further apart. */
+  /** Distances are alike if they are within this factor. */
   private static final double ONE_DISTANCE = 2;
 
   private static final DoublePredicate ANY_DISTANCE = _ -> true;
@@ -37,7 +38,8 @@ final class Comparison {
     this.verbena = verbena;
     this.peers = peers;
     this.rows = rows.stream().filter(row -> !rivals(row).isEmpty()).toList();
-    distances = classify(measuredDistances().sorted().toArray());
+    double[] sorted = measuredDistances().sorted().toArray();
+    distances = sorted.length == 0 ? List.of(ANY_DISTANCE) : classify(sorted);
   }
 
   private List<Figures> rivals(Row row) {
@@ -50,18 +52,28 @@ final class Comparison {
         .filter(nanos -> nanos > 0);
   }
 
+  /** The range that holds most is one distance, and so on with those below and above it. */
   private static List<DoublePredicate> classify(double[] sorted) {
     if (sorted.length == 0) {
-      return List.of(ANY_DISTANCE);
+      return List.of();
     }
-    double near = sorted[sorted.length / 20];
-    double far = sorted[sorted.length - 1 - sorted.length / 20];
-    if (far <= ONE_DISTANCE * near) {
-      // A few strays make no table of their own, and are still not compared with the rest.
-      return List.of(nanos -> nanos >= near / ONE_DISTANCE && nanos <= far * ONE_DISTANCE);
+    int from = 0;
+    int to = 0;
+    for (int start = 0, end = 0; start < sorted.length; start++) {
+      while (end < sorted.length && sorted[end] <= ONE_DISTANCE * sorted[start]) {
+        end++;
+      }
+      if (end - start > to - from) {
+        from = start;
+        to = end;
+      }
     }
-    double border = Math.sqrt(near * far);
-    return List.of(nanos -> nanos < border, nanos -> nanos >= border);
+    double least = sorted[from];
+    double most = sorted[to - 1];
+    List<DoublePredicate> all = new ArrayList<>(classify(Arrays.copyOf(sorted, from)));
+    all.add(nanos -> nanos >= least && nanos <= most);
+    all.addAll(classify(Arrays.copyOfRange(sorted, to, sorted.length)));
+    return all;
   }
 
   /** The rows that lack a ratio only because the cores were moved. */
@@ -84,7 +96,7 @@ final class Comparison {
     for (DoublePredicate distance : shown) {
       List<String> summary = new ArrayList<>(means(timed, List.of(distance)));
       if (shown.size() > 1 && distance.equals(shown.getLast())) {
-        means(timed, shown).forEach(mean -> summary.add("At both distances. " + mean));
+        means(timed, shown).forEach(mean -> summary.add("At all distances. " + mean));
       }
       tables.add(table(title(distance), timed, distance, summary));
     }

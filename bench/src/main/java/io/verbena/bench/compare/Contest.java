@@ -56,7 +56,7 @@ public final class Contest {
     }
     if (!comparison().unpaired().isEmpty()) {
       notes.accept(
-          "the cores were moved so often that %s rows have no ratio; more --runs may pair them"
+          "the cores were moved too often for a ratio of %s of the rows; try more --runs"
               .formatted(comparison().unpaired().size()));
     }
   }

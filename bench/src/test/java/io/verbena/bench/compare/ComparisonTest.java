@@ -93,7 +93,7 @@ class ComparisonTest {
     assertThat(tables.getLast().summary().lines())
         .satisfiesExactly(
             far -> assertThat(far).contains("geometric mean 2.00, worst 0.50"),
-            both -> assertThat(both).contains("both distances", "mean 4.00, worst 0.50"));
+            both -> assertThat(both).contains("all distances", "mean 4.00, worst 0.50"));
   }
 
   @Test
@@ -109,6 +109,20 @@ class ComparisonTest {
 
     assertThat(compare(LATENCY).unpaired()).isEmpty();
     assertThat(compare(LATENCY).tables().getFirst().rows()).map(Ratio::value).containsExactly(2.0);
+  }
+
+  @Test
+  void straysNeitherJoinNorSplitTheDistances() {
+    add(verbena, LATENCY, NEAR, 1);
+    add(verbena, LATENCY, FAR, 4, 4);
+    add(verbena, LATENCY, FAR / 2 + 1, 4);
+    add(first, LATENCY, FAR + 10, 8, 8);
+    add(first, LATENCY, 50 * FAR, 99);
+
+    assertThat(compare(LATENCY).tables())
+        .flatMap(Ratios::rows)
+        .map(Ratio::value)
+        .containsExactly(2.0);
   }
 
   @Test
