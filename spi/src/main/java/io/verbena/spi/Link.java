@@ -67,7 +67,9 @@ public interface Link {
     return 0;
   }
 
-  /** Like {@link #peek}, where ranks outnumber cores: it gives its core away a few times instead. */
+  /**
+   * Like {@link #peek}, where ranks outnumber cores: it gives its core away a few times instead.
+   */
   default long peekInTurns() {
     return 0;
   }
