@@ -205,7 +205,8 @@ final class Board extends Node implements Operation.Owner {
     long note = noteOf(rank);
     Memory.putLong(note, call);
     Memory.putLong(note + Long.BYTES, bytes);
-    Memory.putLong(note + 2 * Long.BYTES, (long) fingerprint << 32 | number & 0xffffffffL);
+    Memory.putLong(
+        note + 2 * Long.BYTES, (long) fingerprint << 32 | Integer.toUnsignedLong(number));
     Memory.putLongRelease(
         cellOf(rank), (long) meeting << Integer.SIZE | Integer.toUnsignedLong(mark));
   }

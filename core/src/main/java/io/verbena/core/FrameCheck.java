@@ -21,7 +21,7 @@ final class FrameCheck {
       case Frames.EAGER_FIRST ->
           peer.filling == null
               && peer.assembling == null
-              && isWithin((int) Frames.read(frame, 1), fragment, LONGEST_EAGER);
+              && isWithin(Frames.read(frame, 1) & 0xffffffffL, fragment, LONGEST_EAGER);
       case Frames.EAGER_NEXT -> fragment <= restOfEagerMessage(peer);
       case Frames.OFFER -> Frames.read(frame, 2) >= 0;
       case Frames.REQUEST, Frames.TAKEN, Frames.WITHDRAWN ->

@@ -33,31 +33,33 @@ final class Lesson {
     move.peer = step.peer();
     move.from.owner = -1;
     move.with.owner = -1;
-    switch (step.action()) {
-      case SEND, RECEIVE -> {
-        boolean sends = step.action() == Step.Action.SEND;
-        int type =
-            sends
-                ? model.findMessage(step.from(), move.from.place)
-                : model.findMessage(step.to(), move.to.place);
-        move.envelope =
-            model.envelopeTo(sends ? step.peer() : model.party().team().rank(), 0, type);
-        return !Checks.isMixed(type);
-      }
+    return switch (step.action()) {
+      case SEND -> message(model, step.from(), move.from, step.peer(), move);
+      case RECEIVE -> message(model, step.to(), move.to, model.party().team().rank(), move);
       case MEET -> {
         routine.showing = step.from().isEmpty() ? 0 : model.findShown(step, move.from.place);
-        return move.step == 0 && (step.from().isEmpty() || routine.showing != 0);
+        yield move.step == 0 && (step.from().isEmpty() || routine.showing != 0);
       }
-      default -> {
-        Place to = model.find(step.to(), move.to.place);
-        boolean isNear = source(model, step.from(), move.from, to.bytes, routine);
-        if (step.action() == Step.Action.COPY) {
-          to.bytes = Math.min(to.bytes, move.from.place.bytes);
-          return isNear;
-        }
-        return isNear && source(model, step.with(), move.with, to.bytes, routine);
-      }
+      default -> computation(model, step, move, routine);
+    };
+  }
+
+  private static boolean message(
+      SpanCollective model, Slice slice, Routine.Operand operand, int receiver, Routine.Move move) {
+    int fingerprint = model.findMessage(slice, operand.place);
+    move.envelope = model.envelopeTo(receiver, 0, fingerprint);
+    return !Checks.isMixed(fingerprint);
+  }
+
+  private static boolean computation(
+      SpanCollective model, Step step, Routine.Move move, Routine routine) {
+    Place to = model.find(step.to(), move.to.place);
+    boolean isNear = source(model, step.from(), move.from, to.bytes, routine);
+    if (step.action() == Step.Action.COPY) {
+      to.bytes = Math.min(to.bytes, move.from.place.bytes);
+      return isNear;
     }
+    return isNear && source(model, step.with(), move.with, to.bytes, routine);
   }
 
   private static boolean source(

@@ -55,6 +55,7 @@ final class QuickMeeting {
         || bytes == 0
         || bytes > board.inlineBytes
         || !takesReductions
+        || Checks.isMixed(data.fingerprint())
         || !isFree()
         || !result.isWritableTarget()
         || engine.lifetimes.objectionTo(data) != null

@@ -26,7 +26,7 @@ final class Routines {
   private static int firstSlot(CollectiveCall call) {
     Object buffer = call.data != null ? call.data : call.result;
     long bytes = buffer instanceof Span span ? span.bytes() : 0;
-    int hash = ((int) bytes + 1031 * call.kind.ordinal()) * SCATTER >>> 24;
+    int hash = (((int) bytes + 1031 * call.kind.ordinal()) * SCATTER) >>> 24;
     return 2 * (hash + call.root) & (SLOTS - 1);
   }
 
@@ -49,7 +49,7 @@ final class Routines {
     int slot = firstSlot(model.call);
     // Turns of irregular length, so that no cycle of calls always misses its lesson.
     misses = ++lessons % 3;
-    slot += slots[slot] == null ? 0 : slots[slot + 1] == null ? 1 : lessons * SCATTER >>> 31;
+    slot += slots[slot] == null ? 0 : slots[slot + 1] == null ? 1 : (lessons * SCATTER) >>> 31;
     Routine routine = slots[slot];
     routine = routine != null ? routine : new Routine(party);
     slots[slot] = routine;

@@ -156,7 +156,7 @@ final class Send extends Transfer implements Link.Completion {
       return sendWhole(to, kind, Arrival.NO_SEND);
     }
     boolean pays = bytes > to.exposedEagerLimit && to.link.hidesRoundTrip(outlivesCall);
-    return pays && expose(to) ? offer(to) : sendFragments(to);
+    return (pays && expose(to)) ? offer(to) : sendFragments(to);
   }
 
   private boolean expose(Peer to) {

@@ -89,9 +89,7 @@ public final class RawSocket {
     return result == 0 ? -1 : moved(result);
   }
 
-  /**
-   * @param moreFollows whether the bytes may wait to share a packet with the next
-   */
+  /** If more follows, the bytes may wait to share a packet with it. */
   public int send(long address, int bytes, boolean moreFollows) throws IOException {
     int flags = MSG_NOSIGNAL | (moreFollows ? MSG_MORE : 0);
     return moved(Syscall.SENDTO.call(descriptor, address, bytes, flags, 0, 0));

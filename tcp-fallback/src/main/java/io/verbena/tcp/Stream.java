@@ -7,9 +7,7 @@ interface Stream {
   /** Gives -1 once the peer has closed the connection. */
   int read(long address, int bytes) throws IOException;
 
-  /**
-   * @param moreFollows whether another write comes at once
-   */
+  /** More follows if another write comes at once. */
   int write(long address, int bytes, boolean moreFollows) throws IOException;
 
   /** Brackets writes that are better sent in full packets. */
