@@ -40,7 +40,7 @@ public final class Findings {
     }
     for (PairMatrix matrix : results.pairs()) {
       String times = matrix.ranks() <= MOST_RANKS_PRINTED ? times(matrix).text() + "\n" : "";
-      String verdict = String.join("\n", verdict(matrix, SlowParts.of(matrix)));
+      String verdict = String.join("\n", verdict(results, matrix, SlowParts.of(matrix)));
       blocks.add(title(matrix) + "\n" + times + pairs(matrix).text() + verdict);
     }
     // Not every terminal has the letter mu.
@@ -142,7 +142,8 @@ public final class Findings {
   }
 
   /** A sentence for each slow part, or one that says there is none. */
-  public static List<String> verdict(PairMatrix matrix, List<SlowParts.Part> parts) {
+  public static List<String> verdict(
+      Results results, PairMatrix matrix, List<SlowParts.Part> parts) {
     if (parts.isEmpty()) {
       return List.of(allClear(matrix));
     }
@@ -161,6 +162,14 @@ public final class Findings {
       sentences.add(
           (parts.size() - MOST_NAMED)
               + " more are slow. So many may be the topology, or a busy machine.");
+    }
+    if (results.rows().stream()
+        .anyMatch(
+            row ->
+                row.benchmark().equals("pairs")
+                    && row.bytes() == matrix.bytes()
+                    && !row.steady())) {
+      sentences.add("These times had not settled. Repeat the run before you trust this verdict.");
     }
     return sentences;
   }
@@ -197,8 +206,7 @@ public final class Findings {
 
   /** A line through two points has no error to speak of. */
   private static String percent(Hockney range, double share) {
-    return range.sizes() < Ranges.LEAST_SIZES
-        ? "-"
-        : String.format(Locale.ROOT, "%.1f%%", 100 * share);
+    int terms = Double.isNaN(range.halfPeakBytes()) ? 1 : 2;
+    return range.sizes() <= terms ? "-" : String.format(Locale.ROOT, "%.1f%%", 100 * share);
   }
 }

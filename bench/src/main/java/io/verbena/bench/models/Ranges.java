@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 final class Ranges {
   /** Any two points lie on a line. */
-  static final int LEAST_SIZES = 3;
+  private static final int LEAST_SIZES = 3;
 
   private static final int MOST_RANGES = 5;
 

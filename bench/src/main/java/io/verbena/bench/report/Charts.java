@@ -190,7 +190,7 @@ final class Charts {
   static List<Chart> ratios(Ratios ratios) {
     List<Chart> charts =
         bars(
-            "Fastest peer's time / Verbena's",
+            "Speed against the fastest peer",
             Unit.RATIO,
             List.of("Verbena is ahead", "behind"),
             ratios.rows(),

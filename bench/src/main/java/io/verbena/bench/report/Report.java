@@ -166,7 +166,8 @@ public final class Report {
       for (PairMatrix matrix : run.results().pairs()) {
         List<SlowParts.Part> slow = SlowParts.of(matrix);
         page.subsection(run.qualify(Findings.title(matrix))).table(Findings.pairs(matrix));
-        Findings.verdict(matrix, slow).forEach(slow.isEmpty() ? page::paragraph : page::warning);
+        Findings.verdict(run.results(), matrix, slow)
+            .forEach(slow.isEmpty() ? page::paragraph : page::warning);
         maps.add(Charts.pairs(run, matrix, slow));
       }
       show(maps);

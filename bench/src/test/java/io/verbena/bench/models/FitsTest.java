@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.verbena.bench.results.Curve;
 import io.verbena.bench.results.LogGpSample;
-import io.verbena.bench.results.Metric;
 import io.verbena.bench.results.Result;
 import io.verbena.bench.results.Samples;
 import java.util.ArrayList;
@@ -54,20 +53,7 @@ class FitsTest {
     List<Result> rows = new ArrayList<>();
     for (long bytes = 1; bytes <= 5; bytes++) {
       rows.add(
-          new Result(
-              "put",
-              "",
-              Metric.LATENCY,
-              bytes,
-              "",
-              2,
-              bytes == 3 ? 1.2 : 1,
-              List.of(),
-              null,
-              null,
-              bytes != 3,
-              null,
-              Map.of()));
+          bytes == 3 ? Samples.unsettled("put", bytes, 1.2) : Samples.row("put", "", bytes, 1));
     }
     assertThat(Findings.text(Samples.of("", rows, List.of()))).containsPattern("4 of 5 +1 us ");
   }

@@ -73,6 +73,15 @@ class SlowPartsTest {
     assertThat(text(matrix(40, 1, (a, b) -> a + 20 == b))).contains("10 more are slow");
   }
 
+  @Test
+  void aVerdictOnUnsettledTimesSaysSo() {
+    List<PairMatrix> pairs = List.of(matrix(4, 1, (a, _) -> a == 2));
+    assertThat(Findings.text(Samples.of("", List.of(Samples.unsettled("pairs", 8, 1)), pairs)))
+        .contains("not settled");
+    assertThat(Findings.text(Samples.of("", List.of(Samples.row("pairs", "", 8, 1)), pairs)))
+        .doesNotContain("not settled");
+  }
+
   private static List<String> names(PairMatrix matrix) {
     return SlowParts.of(matrix).stream().map(SlowParts.Part::name).toList();
   }

@@ -26,6 +26,11 @@ public final class Samples {
   }
 
   public static Result row(String benchmark, String buffer, long bytes, double micros) {
+    return row(benchmark, buffer, bytes, micros, true);
+  }
+
+  private static Result row(
+      String benchmark, String buffer, long bytes, double micros, boolean steady) {
     return new Result(
         benchmark,
         "",
@@ -37,9 +42,13 @@ public final class Samples {
         List.of(),
         null,
         null,
-        true,
+        steady,
         null,
         Map.of());
+  }
+
+  public static Result unsettled(String benchmark, long bytes, double micros) {
+    return row(benchmark, "", bytes, micros, false);
   }
 
   /** With this text wherever a user's or a machine's may stand. */
