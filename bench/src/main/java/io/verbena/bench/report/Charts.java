@@ -117,7 +117,8 @@ final class Charts {
   private static Chart percentiles(Series series) {
     TreeMap<Long, Percentiles> bySize = new TreeMap<>();
     for (Result row : series.rows()) {
-      if (row.percentiles() instanceof Percentiles times) {
+      Percentiles times = row.percentiles();
+      if (times != null) {
         bySize.put(row.bytes(), times);
       }
     }

@@ -104,7 +104,8 @@ public final class Report {
                 + " had not settled when the warm-up ended. Their points are hollow, and the"
                 + " tables mark them with ~.");
       }
-      if (run.results().settings().get("incomplete") instanceof String cause) {
+      String cause = run.results().settings().get("incomplete");
+      if (cause != null) {
         page.warning(run.qualify("The run") + " is incomplete: " + cause);
       }
     }

@@ -22,7 +22,8 @@ record Series(Run run, Curve curve) {
 
   /** What sets it apart from the others in a chart. */
   String nameAmong(List<Series> all) {
-    List<Series> siblings = all.stream().filter(other -> other.run == run).toList();
+    List<Series> siblings =
+        all.stream().filter(other -> other.run.name().equals(run.name())).toList();
     List<Series> alike =
         all.stream().filter(other -> other.benchmark().equals(benchmark())).toList();
     int ranks = curve.key().ranks();

@@ -59,11 +59,9 @@ final class Tables {
     cells.add(Quantity.RATE.format(row));
     cells.add(
         cell(row.spreadPercent(), spread -> Unit.PERCENT.format(Math.rint(10 * spread) / 10)));
+    Percentiles all = row.percentiles();
     for (var which : Charts.PERCENTILES) {
-      cells.add(
-          row.percentiles() instanceof Percentiles all
-              ? time(which.getValue().applyAsDouble(all))
-              : "");
+      cells.add(all != null ? time(which.getValue().applyAsDouble(all)) : "");
     }
     cells.add(cell(row.warmUpSeconds(), Unit.SECONDS::format));
     cells.add(cell(row.lineNanos(), nanos -> time(nanos / 1e3)));

@@ -100,7 +100,8 @@ public final class Csv {
             .put("warmUpSeconds", row.warmUpSeconds())
             .put("steady", row.steady())
             .put("lineNanos", row.lineNanos());
-    if (row.percentiles() instanceof Percentiles times) {
+    Percentiles times = row.percentiles();
+    if (times != null) {
       line.put("minMicros", times.min())
           .put("p50Micros", times.p50())
           .put("p90Micros", times.p90())

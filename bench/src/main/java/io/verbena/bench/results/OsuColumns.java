@@ -28,10 +28,12 @@ public final class OsuColumns {
       return new Column(
           heading,
           Math.max(width, heading.length() + 2),
-          row ->
-              figure.apply(row) instanceof Double value
-                  ? String.format(Locale.ROOT, "%." + decimals + "f", value)
-                  : MISSING);
+          row -> {
+            Double value = figure.apply(row);
+            return value == null
+                ? MISSING
+                : String.format(Locale.ROOT, "%." + decimals + "f", value);
+          });
     }
 
     String pad(String text) {
@@ -144,7 +146,7 @@ public final class OsuColumns {
         heading,
         OWN_WIDTH,
         3,
-        row -> row.percentiles() instanceof Percentiles all ? which.apply(all) : null);
+        row -> row.percentiles() == null ? null : which.apply(row.percentiles()));
   }
 
   private static Column extra(String heading, int width, int decimals, String name) {

@@ -109,14 +109,19 @@ final class OsuText {
           isOurs
               ? "Verbena"
               : "OSU Micro-Benchmarks" + (version.find() ? " " + version.group(1) : ""));
-    } else if (OsuHeading.of(comment).orElse(null) instanceof OsuHeading columns) {
-      // Only another datatype's table, with the same columns, goes without a title of its own.
-      if (title == null || (heading != null && !heading.equals(columns))) {
-        throw new IllegalArgumentException(
-            "the table has no title such as '# OSU MPI Latency Test' to say what it measured");
-      }
-      heading = columns;
+    } else {
+      OsuHeading.of(comment).ifPresent(this::readHeading);
     }
+  }
+
+  private void readHeading(OsuHeading columns) {
+
+    // Only another datatype's table, with the same columns, goes without a title of its own.
+    if (title == null || (heading != null && !heading.equals(columns))) {
+      throw new IllegalArgumentException(
+          "the table has no title such as '# OSU MPI Latency Test' to say what it measured");
+    }
+    heading = columns;
   }
 
   /** A size that comes again begins another table, as when each datatype has one. */
