@@ -1,7 +1,7 @@
 package io.verbena.layer;
 
 /**
- * How messages travel to one rank. Immutable.
+ * How messages travel to one rank. Immutable: any thread may use it.
  *
  * @param transport its name, as {@code --transport} spells it
  * @param eagerLimit the bytes of the largest message that is sent before its receive is known
