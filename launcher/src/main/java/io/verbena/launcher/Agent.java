@@ -165,7 +165,8 @@ final class Agent implements Site {
   }
 
   private void start(int rank, ProcessBuilder builder, Sweeper sweeper) throws IOException {
-    if (recordings instanceof Recordings kept) {
+    Recordings kept = recordings;
+    if (kept != null) {
       builder.environment().put(JobVariables.PROFILE, kept.makeFolderFor(rank).toString());
     }
     boolean reads = rank == plan.inputRank();
@@ -191,7 +192,8 @@ final class Agent implements Site {
           "rank %d runs Verbena %s, but the launcher is %s"
               .formatted(message.rank(), message.text(), ControlMessage.version()));
     }
-    if (recordings instanceof Recordings kept) {
+    Recordings kept = recordings;
+    if (kept != null) {
       kept.notice(message);
     }
     launcher.hear(message);

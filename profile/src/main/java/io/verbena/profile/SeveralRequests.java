@@ -96,10 +96,12 @@ final class SeveralRequests {
   private void share(int[] completed, Visit visit, long time) {
     int running = 0;
     for (int index : completed) {
-      running += watchers[index] instanceof RequestWatcher watcher && watcher.isRunning() ? 1 : 0;
+      RequestWatcher watcher = watchers[index];
+      running += watcher != null && watcher.isRunning() ? 1 : 0;
     }
     for (int index : completed) {
-      if (watchers[index] instanceof RequestWatcher watcher) {
+      RequestWatcher watcher = watchers[index];
+      if (watcher != null) {
         watcher.complete(visit, time / Math.max(running, 1));
       }
     }

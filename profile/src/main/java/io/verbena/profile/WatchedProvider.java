@@ -34,22 +34,18 @@ final class WatchedProvider implements InvocationHandler {
   public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] given)
       throws Throwable {
     @Nullable Object[] arguments = given == null ? new Object[0] : given;
-    switch (method.getName()) {
-      case "init" -> {
-        return new WatchedJob(provider.init(), visits).proxy;
-      }
+    return switch (method.getName()) {
+      case "init" -> new WatchedJob(provider.init(), visits).proxy;
       case "run" -> {
         run((Program) requireNonNull(arguments[0], "program"));
-        return null;
+        yield null;
       }
       case "awaitAll", "awaitAny", "awaitSome" -> {
         Request[] requests = (Request[]) requireNonNull(arguments[0], "requests");
-        return new SeveralRequests(provider, requests).await(method, arguments, visits.current());
+        yield new SeveralRequests(provider, requests).await(method, arguments, visits.current());
       }
-      default -> {
-        return Call.invoke(method, provider, arguments);
-      }
-    }
+      default -> Call.invoke(method, provider, arguments);
+    };
   }
 
   private void run(Program program) {
