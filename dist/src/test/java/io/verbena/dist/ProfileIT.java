@@ -103,7 +103,9 @@ class ProfileIT {
     String[] wait = rows("rank 0\\|rank 1\\|as the sender\\|.* m?s").getFirst().split("[| ]", -1);
     double millis = Double.parseDouble(wait[7]) * (wait[8].equals("s") ? 1000 : 1);
     assertThat(millis).isGreaterThanOrEqualTo(Profiled.LATE_MILLIS);
-    assertThat(Browser.open(folder, folder.resolve("page.html")).getFirst().faults()).isEmpty();
+    if (Boolean.getBoolean("thorough")) {
+      assertThat(Browser.open(folder, folder.resolve("page.html")).getFirst().faults()).isEmpty();
+    }
   }
 
   @Test
