@@ -20,6 +20,14 @@ final class Waiting {
   private static final long YIELD_NANOS = 4_000_000;
 
   private static final long CROWDED_YIELD_NANOS = 1_000_000;
+
+  /** A yield that lasts this long has given a whole turn to a thread that does not yield back. */
+  private static final long LOST_TURN_NANOS = 1_000_000;
+
+  /** For so long after that, a waiter spins and parks without yielding: a sleeper goes first. */
+  private static final long RIVALRY_NANOS = 200_000_000;
+
+  private static final long RIVALLED_SPIN_NANOS = 500_000;
   private static final long BRIEF_SPIN_NANOS = 10_000;
   private static final long UNWATCHED_NANOS = 500_000;
   private static final long FIRST_PAUSE_NANOS = 1_000;
@@ -33,6 +41,8 @@ final class Waiting {
 
   /** Whether ranks outnumber cores, so that spinning only delays the peer. */
   private boolean crowded;
+
+  private long rivalledUntil = System.nanoTime();
 
   Waiting(Engine engine) {
     this.engine = engine;
@@ -95,11 +105,15 @@ final class Waiting {
         }
         lastWork = worked ? now : lastWork;
         long idle = now - lastWork;
-        boolean parks = idle > parkAfter(condition);
-        if (parks || idle > (crowded ? 0 : SPIN_NANOS) || lock.isWanted()) {
+        boolean isRivalled = now - rivalledUntil < 0;
+        boolean parks = idle > parkAfter(condition, isRivalled);
+        if (parks || (!isRivalled && idle > (crowded ? 0 : SPIN_NANOS)) || lock.isWanted()) {
           // Only a thread that lets go of the lock can be seen to wait.
           waiter = waiter != null ? waiter : enrol(condition, nanos);
           rest(waiter, parks, nanos - (now - start));
+          if (!parks && !crowded && System.nanoTime() - now > LOST_TURN_NANOS) {
+            rivalledUntil = now + RIVALRY_NANOS;
+          }
         }
         if (condition.isMet()) {
           return true;
@@ -167,11 +181,11 @@ final class Waiting {
     spares.give(waiter);
   }
 
-  private long parkAfter(Condition condition) {
+  private long parkAfter(Condition condition, boolean isRivalled) {
     if (Thread.currentThread().isVirtual() || condition instanceof Farewell) {
       return BRIEF_SPIN_NANOS;
     }
-    return crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS;
+    return crowded ? CROWDED_YIELD_NANOS : isRivalled ? RIVALLED_SPIN_NANOS : YIELD_NANOS;
   }
 
   private void rest(Waiter waiter, boolean parks, long timeLeft) {
