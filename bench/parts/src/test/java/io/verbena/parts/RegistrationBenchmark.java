@@ -41,6 +41,7 @@ public class RegistrationBenchmark extends Part {
   private long registrations;
 
   @Setup
+  @SuppressWarnings("MustBeClosedChecker") // The tear-down closes it.
   public void open() {
     heap = new SharedHeap();
     arena = source == Source.ARENA ? new HeapArena(heap) : Arena.ofShared();

@@ -26,6 +26,7 @@ public class RingBenchmark extends Part {
   private long received;
 
   @Setup
+  @SuppressWarnings("MustBeClosedChecker") // The tear-down closes it.
   public void open() {
     arena = Arena.ofShared();
     long laneBytes = Channel.laneBytes(CAPACITY);

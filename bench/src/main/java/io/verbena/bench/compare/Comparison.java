@@ -26,8 +26,6 @@ final class Comparison {
   /** Distances are alike if they are within this factor. */
   private static final double ONE_DISTANCE = 2;
 
-  private static final DoublePredicate ANY_DISTANCE = _ -> true;
-
   private final List<Row> rows;
   private final Figures verbena;
   private final List<Figures> peers;
@@ -39,7 +37,7 @@ final class Comparison {
     this.peers = peers;
     this.rows = rows.stream().filter(row -> !rivals(row).isEmpty()).toList();
     double[] sorted = measuredDistances().sorted().toArray();
-    distances = sorted.length == 0 ? List.of(ANY_DISTANCE) : classify(sorted);
+    distances = sorted.length == 0 ? List.of(_ -> true) : classify(sorted);
   }
 
   private List<Figures> rivals(Row row) {
@@ -103,7 +101,8 @@ final class Comparison {
     List<Row> whole = rows.stream().filter(row -> row.benchmark().isWholeJob()).toList();
     if (!whole.isEmpty()) {
       String title = "Whole jobs, from start to finish";
-      tables.add(table(title, whole, ANY_DISTANCE, means(whole, List.of(ANY_DISTANCE))));
+      DoublePredicate anywhere = _ -> true;
+      tables.add(table(title, whole, anywhere, means(whole, List.of(anywhere))));
     }
     return tables;
   }

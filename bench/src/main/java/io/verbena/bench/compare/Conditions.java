@@ -36,7 +36,7 @@ public record Conditions(List<String> hosts, String transport, boolean binds, Ti
 
   /** Whether each host has consecutive ranks, which is all that {@link #slots} can say. */
   boolean isInBlocks() {
-    return hosts.stream().sorted(Comparator.comparing(hosts::indexOf)).toList().equals(hosts);
+    return hosts.stream().sorted(Comparator.comparingInt(hosts::indexOf)).toList().equals(hosts);
   }
 
   /** As in "a:2,b:2". */

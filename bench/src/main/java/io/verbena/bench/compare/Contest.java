@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -69,9 +70,8 @@ public final class Contest {
         Duration.between(start, Instant.now()).multipliedBy(10).plus(LEAST_PATIENCE);
     List<Row> twinned = rows.stream().filter(Twin::has).toList();
     for (Row row : twinned) {
-      if (measured.get(row) instanceof Measurement own) {
-        verbena.add(row, new Figure(own.micros(), own.lineNanos(), own.steady()));
-      }
+      Measurement own = Objects.requireNonNull(measured.get(row));
+      verbena.add(row, new Figure(own.micros(), own.lineNanos(), own.steady()));
     }
     compared.addAll(twinned);
     List<Row> inC = twinned.stream().map(Twin::beside).distinct().toList();
