@@ -18,6 +18,14 @@
   </properties>
 
   <dependencies>
+    <!-- The in-memory device. It comes first, so that its provider is found before the real one. -->
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>verbena-verbs-backend</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
       <artifactId>verbena-core</artifactId>
@@ -28,14 +36,6 @@
       <groupId>io.verbena</groupId>
       <artifactId>verbena-shm-backend</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- The in-memory device. It comes first, so that its provider is found before the real one. -->
-    <dependency>
-      <groupId>io.verbena</groupId>
-      <artifactId>verbena-verbs-backend</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
