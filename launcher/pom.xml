@@ -48,7 +48,7 @@
         <includes>
           <include>find-jdk.sh</include>
         </includes>
-        <targetPath>io/verbena/launcher</targetPath>
+        <targetPath>io/verbena/launcher/remote</targetPath>
       </resource>
     </resources>
     <plugins>

@@ -21,5 +21,5 @@ module io.verbena.launcher {
       io.verbena.launcher.rank.LauncherProvider,
       io.verbena.launcher.rank.PmiProvider;
   provides io.verbena.spi.Spawner with
-      io.verbena.launcher.JobSpawner;
+      io.verbena.launcher.spawn.JobSpawner;
 }

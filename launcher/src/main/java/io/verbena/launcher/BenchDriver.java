@@ -1,5 +1,13 @@
 package io.verbena.launcher;
 
+import io.verbena.launcher.options.ArgumentReader;
+import io.verbena.launcher.options.Commands;
+import io.verbena.launcher.options.Flag;
+import io.verbena.launcher.program.ClassPath;
+import io.verbena.launcher.program.Dialect;
+import io.verbena.launcher.program.Installation;
+import io.verbena.launcher.program.JobRequest;
+import io.verbena.launcher.support.LaunchException;
 import io.verbena.spi.Setting;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;

@@ -1,6 +1,14 @@
 package io.verbena.launcher;
 
-import io.verbena.launcher.Referee.Verdict;
+import io.verbena.launcher.agent.RankCommand;
+import io.verbena.launcher.hosts.Placement;
+import io.verbena.launcher.job.Job;
+import io.verbena.launcher.job.Referee.Verdict;
+import io.verbena.launcher.options.ArgumentReader;
+import io.verbena.launcher.program.Dialect;
+import io.verbena.launcher.program.JobRequest;
+import io.verbena.launcher.program.OwnPaths;
+import io.verbena.launcher.program.Program;
 import io.verbena.spi.Settings;
 import io.verbena.spi.Threads;
 import java.io.IOException;

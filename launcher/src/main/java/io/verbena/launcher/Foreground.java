@@ -1,6 +1,16 @@
 package io.verbena.launcher;
 
-import io.verbena.launcher.Referee.Verdict;
+import io.verbena.launcher.agent.HostPlan;
+import io.verbena.launcher.agent.RankCommand;
+import io.verbena.launcher.hosts.Host;
+import io.verbena.launcher.job.Job;
+import io.verbena.launcher.job.Profile;
+import io.verbena.launcher.job.ProgramResolver;
+import io.verbena.launcher.job.Referee.Verdict;
+import io.verbena.launcher.program.Installation;
+import io.verbena.launcher.program.JobRequest;
+import io.verbena.launcher.program.Program;
+import io.verbena.launcher.support.Quietly;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

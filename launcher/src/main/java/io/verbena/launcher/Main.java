@@ -1,5 +1,13 @@
 package io.verbena.launcher;
 
+import io.verbena.launcher.agent.RankOptions;
+import io.verbena.launcher.options.ArgumentReader;
+import io.verbena.launcher.options.Commands;
+import io.verbena.launcher.options.DryRun;
+import io.verbena.launcher.program.ClassPath;
+import io.verbena.launcher.program.Installation;
+import io.verbena.launcher.program.JobRequest;
+import io.verbena.launcher.support.LaunchException;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

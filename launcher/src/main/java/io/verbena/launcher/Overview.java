@@ -2,6 +2,11 @@ package io.verbena.launcher;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbena.launcher.options.Commands;
+import io.verbena.launcher.program.Installation;
+import io.verbena.launcher.program.LibFolder;
+import io.verbena.launcher.support.LaunchException;
+import io.verbena.launcher.support.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

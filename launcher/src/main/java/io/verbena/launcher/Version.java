@@ -8,10 +8,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 
 /** Verbena's version. It is a resource, since a module or a fat jar has no manifest to ask. */
-final class Version {
+public final class Version {
   private Version() {}
 
-  static String text() {
+  public static String text() {
     try (InputStream in = requireNonNull(Version.class.getResourceAsStream("version.txt"))) {
       return new String(in.readAllBytes(), UTF_8).strip();
     } catch (IOException e) {

@@ -1,6 +1,6 @@
 package io.verbena.launcher.rank;
 
-import io.verbena.launcher.CoreShares;
+import io.verbena.launcher.agent.CoreShares;
 import io.verbena.linux.Pipes;
 import io.verbena.spi.ProcessManager;
 import io.verbena.spi.Secrets;
