@@ -79,6 +79,11 @@ final class Circle implements Directory, Inbox {
     engine.routes.add(mesh);
   }
 
+  /** Whether its own traffic, which is none of the program's, has that context. */
+  boolean partsOver(Context context) {
+    return own != null && own.context.equals(context);
+  }
+
   /** Links its members up, so that the death of either job is noticed in the other. Collective. */
   void greet() {
     requireNonNull(own).barrier();

@@ -59,6 +59,15 @@ final class Circles {
         circleContext.id);
   }
 
+  boolean partsOver(Context context) {
+    for (Circle circle : open.values()) {
+      if (circle.partsOver(context)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Numbers the members of a new circle, and gives the first number. */
   int number(List<Card> members) {
     int first = engine.size + strangers.size();

@@ -132,7 +132,8 @@ final class Leftovers {
   @Nullable Fault mismatch() {
     for (Matcher matcher : engine.matchers()) {
       Context context = matcher.context;
-      if (context != null && !context.standing.isBroken()) {
+      // A connected job that has finished first has sent its word of parting already.
+      if (context != null && !context.standing.isBroken() && !engine.circles.partsOver(context)) {
         Fault found = context.calls.unreported();
         found = found != null ? found : context.prepared.unreported();
         if (found != null) {
