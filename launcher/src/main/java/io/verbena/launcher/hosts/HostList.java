@@ -36,6 +36,8 @@ public record HostList(List<Entry> entries, Style style) {
   }
 
   /**
+   * A host and its room for ranks.
+   *
    * @param slots how many ranks it takes in its turn, or {@link #WHOLE_HOST}
    * @param most how many it takes at all
    * @param counted whether the user gave the slots, as a number or by repeating the name
