@@ -37,6 +37,7 @@ class AotCacheIT {
 
   @Test
   void oneCacheServesEveryJobThatItSuits() throws Exception {
+    Files.createDirectory(folder.resolve("cache"));
     assertThat(run("-n 3")).containsOnly("true true");
     assertThat(run("-n 1 -Xmx300m -Dkey=value -ea --transport tcp")).containsOnly("true true");
     assertThat(run("-n 2 -XX:+UseZGC")).containsOnly("false false");

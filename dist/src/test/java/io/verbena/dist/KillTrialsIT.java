@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -52,9 +51,6 @@ class KillTrialsIT {
   /** The promise is two seconds; the rest is for a loaded host. */
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-  private static final Map<String, String> CACHE =
-      Map.of("VERBENA_AOT_CACHE", "auto", "XDG_CACHE_HOME", Launch.ROOT + "/dist/target/trials");
-
   /** How long a job takes if nobody disturbs it. About a third of that is its start. */
   private static long jobMillis;
 
@@ -65,7 +61,7 @@ class KillTrialsIT {
     // The first records the ahead-of-time cache.
     for (int ranks : new int[] {1, RANKS}) {
       long start = System.nanoTime();
-      Result result = Launch.run(folder, CACHE, Launch.job("-n " + ranks, Mortal.class));
+      Result result = Launch.run(folder, Launch.job("-n " + ranks, Mortal.class));
       jobMillis = (System.nanoTime() - start) / 1_000_000;
       assertThat(histories(result)).as(result.toString()).hasSize(ranks);
     }
@@ -88,8 +84,7 @@ class KillTrialsIT {
     Moment moment = seed % 5 < 3 ? Moment.values()[seed % 5] : Moment.WORK;
     boolean survives = prey == Prey.SURVIVED_RANK || prey == Prey.SURVIVED_PAIR;
     String options = "-n %d %s -Djava.io.tmpdir=%s".formatted(RANKS, transport, folder);
-    Map<String, String> variables = new HashMap<>(CACHE);
-    variables.put("TMPDIR", folder.toString());
+    Map<String, String> variables = Map.of("TMPDIR", folder.toString());
     List<String> command =
         survives
             ? Launch.job("--survive " + options, Mortal.class, "recover")

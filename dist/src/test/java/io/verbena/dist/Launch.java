@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,10 +60,35 @@ final class Launch implements AutoCloseable {
     variables.keySet().removeIf(name -> name.matches("VERBENA_.*|.*JAVA.*_OPTIONS|CLASSPATH"));
     variables.put("JAVA_HOME", System.getProperty("java.home"));
     variables.put("NO_VERBENA_BUILD", "1");
-    variables.put("XDG_CACHE_HOME", folder.resolve("cache").toString());
-    // Each test has a folder of its own, so each would spend seconds recording.
-    variables.put("VERBENA_AOT_CACHE", "off");
+    Path ownCache = folder.resolve("cache");
+    // A test that looks at the cache makes its own. There, as on other hosts, recording would be
+    // slow.
+    boolean shares = command.getFirst().equals(VERBENA) && !Files.exists(ownCache);
+    variables.put("XDG_CACHE_HOME", (shares ? SharedCache.FOLDER : ownCache).toString());
+    variables.put("VERBENA_AOT_CACHE", shares ? "auto" : "off");
     return builder;
+  }
+
+  /** Recorded by a plain job before its first use, so that no test depends on being the first. */
+  private static final class SharedCache {
+    static final Path FOLDER = record(ROOT.resolve("dist/target/cache"));
+
+    private static Path record(Path cache) {
+      ProcessBuilder job =
+          builder(cache.getParent(), concat(List.of("env"), job("-n 1", Nothing.class)));
+      job.environment().put("XDG_CACHE_HOME", cache.toString());
+      job.environment().remove("VERBENA_AOT_CACHE");
+      try {
+        assertThat(job.redirectError(Redirect.INHERIT).start().waitFor()).isZero();
+      } catch (IOException | InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+      return cache;
+    }
+  }
+
+  static final class Nothing {
+    static void main() {}
   }
 
   /** Empty, unless {@code bin/test} could not install that tool. */

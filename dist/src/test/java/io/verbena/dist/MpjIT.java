@@ -71,11 +71,16 @@ class MpjIT {
     assertThat(compiler.run(System.out, System.err, javac.toArray(String[]::new))).isZero();
 
     String tool = Launch.ROOT.resolve("tools/mpj-express").toString();
-    Launch.Result original =
-        Launch.run(
-            folder, List.of(tool, "multicore", "4", ".", "tour.Tour", "common", "two words"));
-    List<String> expected =
-        original.out().lines().filter(line -> line.startsWith("rank ")).toList();
+    List<String> command =
+        List.of("timeout", "30", tool, "multicore", "4", ".", "tour.Tour", "common", "two words");
+    Launch.Result original;
+    List<String> expected;
+    // The original has races of its own, such as an Iprobe that misses what Probe has just found.
+    int tries = 0;
+    do {
+      original = Launch.run(folder, command);
+      expected = original.out().lines().filter(line -> line.startsWith("rank ")).toList();
+    } while (expected.size() < 4 && ++tries < 6);
     assertThat(expected).as(original.toString()).hasSize(4);
     assertThat(run(folder, "tour.Tour", "common", "two words").lines())
         .containsExactlyInAnyOrderElementsOf(expected);

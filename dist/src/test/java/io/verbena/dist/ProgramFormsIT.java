@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,11 @@ class ProgramFormsIT {
     static void main(String[] arguments) {
       IO.println(List.of(arguments) + " " + Settings.ofProcess().get(Setting.EAGER_LIMIT));
     }
+  }
+
+  @BeforeEach
+  void takeACacheOfItsOwn() throws IOException {
+    Files.createDirectory(folder.resolve("cache"));
   }
 
   private void write(String name, String text) throws IOException {

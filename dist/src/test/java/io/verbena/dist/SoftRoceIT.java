@@ -5,6 +5,7 @@ import static io.verbena.dist.Launch.verbena;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ class SoftRoceIT {
 
   @TestFactory
   List<DynamicTest> onSoftRoce() throws Exception {
+    Files.createDirectory(folder.resolve("cache"));
     for (List<String> example : EXAMPLES.keySet()) {
       // This leaves them compiled, which would take minutes in the guest.
       assertThat(Launch.run(folder, concat(verbena("run", "-n", "1"), example)).lines())

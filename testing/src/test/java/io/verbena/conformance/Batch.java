@@ -52,7 +52,9 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
           .add(variant.name());
     }
     // JobTest itself covers the others.
-    if (!configuration.places.isEmpty() && batches.containsKey(null)) {
+    if (!configuration.places.isEmpty()
+        && Sample.hasWholeJobs(configuration)
+        && batches.containsKey(null)) {
       batches.get(null).names.addAll(SuiteInThreads.wholeJobTests());
     }
     return List.copyOf(batches.values());

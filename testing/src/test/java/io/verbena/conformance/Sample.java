@@ -41,16 +41,23 @@ final class Sample {
   private static boolean fitsTheTime(Configuration configuration, Variant variant) {
     int lot = Math.floorMod(variant.method().getName().hashCode(), 12);
     int ranks = variant.setup().ranks();
+    boolean isUsualJob = ranks > 1 && ranks <= SMALL_JOB && variant.setup().flags().isEmpty();
     return switch (configuration) {
       case VERBS -> lot % 3 != 0 && (ranks < 3 || lot % 2 == 0);
-      case UCX_RDMA -> lot % 6 == 0;
-      case SHM_AND_VERBS -> lot == 3;
-      case SHM_VERBS_AND_TCP -> lot == 9;
-      case SHM_WITHOUT_CROSS_PROCESS_COPY, DEBIAN_UCX_TCP -> lot % 2 == 0;
-      case CONDA_UCX_SHM -> lot % 2 != 0;
-      case TCP -> ranks <= 3 || !variant.runsInThreads();
+      case UCX_RDMA -> lot == 6;
+      case SHM_VERBS_AND_TCP -> lot == 5;
+      case SHM_WITHOUT_CROSS_PROCESS_COPY, DEBIAN_UCX_TCP -> lot % 3 == 0;
+      case CONDA_UCX_SHM -> lot % 3 == 1;
+      // Both run every variant as threads too.
+      case SHM -> !variant.runsInThreads() || (isUsualJob && lot % 2 == 0);
+      case TCP -> !variant.runsInThreads() || (isUsualJob && ranks <= 3 && lot % 2 == 1);
       default -> true;
     };
+  }
+
+  /** Whether the tests of whole jobs run over it. Emulated, they take a minute each time. */
+  static boolean hasWholeJobs(Configuration configuration) {
+    return IS_THOROUGH || !configuration.isInGuest() || configuration == Configuration.VERBS;
   }
 
   /** What {@link Effort} divides loops by. A prime does not fall into step with them. */
@@ -72,12 +79,11 @@ final class Sample {
     }
     // What these leave out, another configuration runs on the same transport.
     return switch (configuration) {
-      case SHM_AND_VERBS -> setup.ranks() >= 3;
       case TCP -> !setup.huge() || variant.method().getDeclaringClass() == HugeMessageCases.class;
       case SHM_AND_TCP -> setup.ranks() >= 3 && variant.runsInThreads();
       case SHM_WITHOUT_CROSS_PROCESS_COPY -> variant.runsInThreads();
       case DEBIAN_UCX_TCP, CONDA_UCX_SHM -> !setup.huge();
-      case DEBIAN_UCX_SHM, CONDA_UCX_TCP -> false;
+      case DEBIAN_UCX_SHM, CONDA_UCX_TCP, SHM_AND_VERBS -> false;
       default -> true;
     };
   }

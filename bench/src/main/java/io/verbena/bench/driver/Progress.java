@@ -18,6 +18,7 @@ final class Progress implements AutoCloseable {
   private @Nullable ProgressBar bar;
   private boolean endsInBar;
 
+  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again where there is no terminal.
   synchronized void start(long rows) {
     Console console = System.console();
     if (console != null && console.isTerminal()) {
