@@ -20,18 +20,24 @@ abstract class Requests<R extends Request> implements Operations<R> {
     public Request send(Span data, int destination, int tag, SendMode mode) {
       lock.enter();
       try {
-        Request request =
-            on.trySend(data, destination, tag, mode, true)
-                ? new Sent(engine)
-                : issue(new Send(engine).define(on, data, destination, tag, mode));
-        // An offer has used no room, and is best followed at once by any further ones.
-        engine.afterSend(request instanceof Send send && send.isUnmatched() ? 0 : data.bytes());
-        return request;
+        if (!on.trySend(data, destination, tag, mode, true)) {
+          return startSend(data, destination, tag, mode);
+        }
+        engine.afterSend(data.bytes());
+        return new Sent(engine);
       } catch (HandledException e) {
         throw e.handledOutside(lock);
       } finally {
         lock.exit();
       }
+    }
+
+    private Request startSend(Span data, int destination, int tag, SendMode mode) {
+      Send send = new Send(engine).define(on, data, destination, tag, mode);
+      issue(send);
+      // An offer has used no room, and is best followed at once by any further ones.
+      engine.afterSend(send.isUnmatched() ? 0 : data.bytes());
+      return send;
     }
 
     @Override

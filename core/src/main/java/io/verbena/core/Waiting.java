@@ -20,13 +20,6 @@ final class Waiting {
   private static final long YIELD_NANOS = 4_000_000;
 
   private static final long CROWDED_YIELD_NANOS = 1_000_000;
-
-  /** A yield that lasts this long has given a whole turn to a thread that does not yield back. */
-  private static final long LOST_TURN_NANOS = 1_000_000;
-
-  /** For so long after that, a waiter spins and parks without yielding: a sleeper goes first. */
-  private static final long RIVALRY_NANOS = 200_000_000;
-
   private static final long RIVALLED_SPIN_NANOS = 500_000;
   private static final long BRIEF_SPIN_NANOS = 10_000;
   private static final long UNWATCHED_NANOS = 500_000;
@@ -37,12 +30,11 @@ final class Waiting {
   private final EngineLock lock;
   private final Fifo<Waiter> waiters = new Fifo<>();
   private final Spares<Waiter> spares = new Spares<>();
+  private final Rivalry rivalry = new Rivalry();
   private final List<Thread> inquirers = new ArrayList<>();
 
   /** Whether ranks outnumber cores, so that spinning only delays the peer. */
   private boolean crowded;
-
-  private long rivalledUntil = System.nanoTime();
 
   Waiting(Engine engine) {
     this.engine = engine;
@@ -105,14 +97,14 @@ final class Waiting {
         }
         lastWork = worked ? now : lastWork;
         long idle = now - lastWork;
-        boolean isRivalled = now - rivalledUntil < 0;
+        boolean isRivalled = rivalry.isOn(now);
         boolean parks = idle > parkAfter(condition, isRivalled);
         if (parks || (!isRivalled && idle > (crowded ? 0 : SPIN_NANOS)) || lock.isWanted()) {
           // Only a thread that lets go of the lock can be seen to wait.
           waiter = waiter != null ? waiter : enrol(condition, nanos);
           rest(waiter, parks, nanos - (now - start));
-          if (!parks && !crowded && System.nanoTime() - now > LOST_TURN_NANOS) {
-            rivalledUntil = now + RIVALRY_NANOS;
+          if (!parks && !crowded) {
+            rivalry.onYield(now, System.nanoTime());
           }
         }
         if (condition.isMet()) {

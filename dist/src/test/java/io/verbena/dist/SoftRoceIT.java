@@ -53,14 +53,16 @@ class SoftRoceIT {
     testWorkingDevice();
     testTransport("verbs", List.of());
     testBackEnd("verbs", List.of(), "OnRealDevice");
-    testTransport("ucx", WITH_UCX);
     if (IS_THOROUGH) {
+      testTransport("ucx", WITH_UCX);
       testBackEnd("ucx", WITH_UCX, "LinkScenarios");
       testBackEnd("ucx", WITH_UCX, "ProcessScenarios kill");
     }
     testFallback("with ulimit -l 64", withLockLimit(64), "ulimit -l is 64", "raise it");
     guest.prepare("ip link set roce0 down");
-    testFallback("with the port down", List.of(), "rxe0 port 1 is down", "check the cable");
+    if (IS_THOROUGH) {
+      testFallback("with the port down", List.of(), "rxe0 port 1 is down", "check the cable");
+    }
     guest.prepare("rdma link delete rxe0");
     testFallback("with no device", List.of(), "no RDMA device", "driver");
     return guest.boot();
@@ -87,25 +89,22 @@ class SoftRoceIT {
   private void testTransport(String transport, List<String> prefix) throws IOException {
     String forced = " --transport " + transport;
     for (List<String> example : EXAMPLES.keySet()) {
-      if (IS_THOROUGH
-          || (transport.equals("verbs") && example.getFirst().endsWith("Jacobi.java"))) {
+      if (IS_THOROUGH || example.getFirst().endsWith("Jacobi.java")) {
         guest.test(
             Path.of(example.getFirst()).getFileName() + " over " + transport,
             concat(prefix, concat(withCompiledExamples("run -n 3 -Xint" + forced), example)),
             result -> assertThat(result.lines()).endsWith(EXAMPLES.get(example)));
       }
     }
-    if (IS_THOROUGH || transport.equals("verbs")) {
-      guest.test(
-          "large messages and windows with ulimit -l 8192 over " + transport,
-          concat(prefix, concat(withLockLimit(8192), job("-n 2" + forced, Bulk.class))),
-          result -> assertThat(result.lines()).containsExactly("intact", "intact"));
-    }
+    guest.test(
+        "large messages and windows with ulimit -l 8192 over " + transport,
+        concat(prefix, concat(withLockLimit(8192), job("-n 2" + forced, Bulk.class))),
+        result -> assertThat(result.lines()).containsExactly("intact", "intact"));
     guest.test(
         "a peer is killed over " + transport,
         concat(prefix, Victim.job(folder, forced.strip() + FOR_EMULATION)),
         Victim::expectBothPartnersToKnow);
-    if (IS_THOROUGH && transport.equals("ucx")) {
+    if (transport.equals("ucx")) {
       guest.test(
           "ucx is forced with ulimit -l 64",
           concat(prefix, concat(withLockLimit(64), job("-n 1" + forced, Tracer.class))),
@@ -141,6 +140,9 @@ class SoftRoceIT {
         "auto falls back " + situation,
         concat(prefix, job("-n 2 --simulated-hosts 2", Tracer.class)),
         result -> assertThat(result.lines()).containsExactly("0-1 tcp"));
+    if (!IS_THOROUGH) {
+      return;
+    }
     guest.test(
         "verbs is forced " + situation,
         concat(prefix, job("-n 1 --transport verbs", Tracer.class)),
