@@ -30,6 +30,9 @@ class Stopwatch {
   /** The batches after which a window is taken as it is. */
   private static final int PATIENCE = 300;
 
+  /** Until a method has run so often the JIT may be idle, and yet have its best code to come. */
+  private static final int STEPS_TO_COMPILE = 40_000;
+
   /** How many times more steps a batch may have than the one before. */
   private static final int GROWTH = 8;
 
@@ -103,15 +106,19 @@ class Stopwatch {
     double batchSeconds = timing.batchSeconds();
     List<Batch> kept = new ArrayList<>();
     double busySeconds = 0;
+    long stepsSoFar = 0;
     for (long steps = 1; ; ) {
       Batch batch = time(exercise, steps);
       busySeconds += batch.seconds;
+      stepsSoFar += steps;
       if (batch.seconds >= batchSeconds / 2) {
         kept.add(batch);
       }
       if (kept.size() >= WINDOW) {
         List<Batch> window = kept.subList(kept.size() - WINDOW, kept.size());
-        if (isSteady(window) || busySeconds > PATIENCE * batchSeconds) {
+        // A step too long for that spends its time in loops, which are compiled sooner.
+        boolean isEarly = stepsSoFar < STEPS_TO_COMPILE && steps * PATIENCE / 2 > STEPS_TO_COMPILE;
+        if ((!isEarly && isSteady(window)) || busySeconds > PATIENCE * batchSeconds) {
           return window;
         }
       }

@@ -5,6 +5,7 @@ import io.verbena.MpiException;
 import io.verbena.Op;
 import io.verbena.Reduction;
 import io.verbena.Span;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a communicator that runs collectives. A blocking call runs a spare operation. */
@@ -12,7 +13,9 @@ abstract class BlockingCollectives extends PointToPoint {
   private @Nullable Party party;
   private @Nullable SpanCollective spare;
   private @Nullable QuickMeeting quick;
-  private @Nullable Routines routines;
+
+  /** Weak, since they hold on to the program's buffers, and are soon learnt again. */
+  private @Nullable WeakReference<Routines> routines;
 
   // One thread at a time runs a collective, so one of each is enough.
   private final double[] oneDouble = new double[1];
@@ -61,7 +64,8 @@ abstract class BlockingCollectives extends PointToPoint {
   }
 
   private void runLocked(CollectiveCall call) {
-    Routine routine = routines == null ? null : routines.find(call);
+    Routines known = routines == null ? null : routines.get();
+    Routine routine = known == null ? null : known.find(call);
     int next = routine == null ? 0 : routine.run();
     if (next != Routine.DONE) {
       finish(call.operation, next, routine == null);
@@ -81,9 +85,8 @@ abstract class BlockingCollectives extends PointToPoint {
       }
       throw e instanceof HandledException handled ? handled.handledOutside(lock) : e;
     }
-    if (isNew && !isClosed()) {
-      routines = routines != null ? routines : new Routines(party());
-      routines.learnFrom(collective);
+    if (isNew && !isClosed() && collective.suitsRoutine()) {
+      learnFrom(collective);
     }
     engine.afterSend(collective.bytes());
     collective.forget();
@@ -91,6 +94,15 @@ abstract class BlockingCollectives extends PointToPoint {
     if (quick == null && context.board != null && context.board.isOpen() && !isClosed()) {
       quick = new QuickMeeting(party(), context.board);
     }
+  }
+
+  private void learnFrom(SpanCollective collective) {
+    Routines known = routines == null ? null : routines.get();
+    if (known == null) {
+      known = new Routines(party());
+      routines = new WeakReference<>(known);
+    }
+    known.learnFrom(collective);
   }
 
   @Override

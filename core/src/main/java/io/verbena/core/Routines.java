@@ -41,9 +41,9 @@ final class Routines {
     return routine != null && routine.shape.admits(call, lifetimes) ? routine : null;
   }
 
-  /** Takes a collective that had no routine, and has just ended well. */
+  /** Takes a collective that suits a routine but had none, and has just ended well. */
   void learnFrom(SpanCollective model) {
-    if (!model.suitsRoutine() || ++misses < MISSES_PER_LESSON) {
+    if (++misses < MISSES_PER_LESSON) {
       return;
     }
     int slot = firstSlot(model.call);

@@ -15,6 +15,7 @@ import io.verbena.Op;
 import io.verbena.Span;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
@@ -159,6 +160,26 @@ final class RepeatedCallCases {
               indices.mapToLong(at -> at < filled ? expected.applyAsLong(at) : -1).toArray());
       assertThat(out.getAtIndex(JAVA_LONG, 0)).isEqualTo(value(world.rank(), 0));
     }
+  }
+
+  @Case
+  static void aFamiliarCallKeepsNoArrayAlive(Communicator world) throws InterruptedException {
+    WeakReference<long[]> matrix = broadcastRowsOfAMatrix(world);
+    // The very last call is remembered.
+    world.broadcast(Span.of(new int[1]), 0);
+    while (matrix.get() != null) {
+      System.gc();
+      Thread.sleep(10);
+    }
+    expectUsable(world);
+  }
+
+  private static WeakReference<long[]> broadcastRowsOfAMatrix(Communicator world) {
+    long[] matrix = new long[OFTEN * OFTEN];
+    for (int row = 0; row < OFTEN; row++) {
+      world.broadcast(Span.of(matrix, row * OFTEN, OFTEN), 0);
+    }
+    return new WeakReference<>(matrix);
   }
 
   @Case
