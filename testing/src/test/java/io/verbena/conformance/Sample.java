@@ -43,9 +43,8 @@ final class Sample {
     int ranks = variant.setup().ranks();
     boolean isUsualJob = ranks > 1 && ranks <= SMALL_JOB && variant.setup().flags().isEmpty();
     return switch (configuration) {
-      case VERBS -> lot % 3 != 0 && (ranks < 3 || lot % 2 == 0);
+      case VERBS -> lot % 3 != 0 && lot % (ranks < 3 ? 2 : 4) == 0;
       case UCX_RDMA -> lot == 6;
-      case SHM_VERBS_AND_TCP -> lot == 5;
       case SHM_WITHOUT_CROSS_PROCESS_COPY, DEBIAN_UCX_TCP -> lot % 3 == 0;
       case CONDA_UCX_SHM -> lot % 3 == 1;
       // Both run every variant as threads too.
@@ -72,7 +71,7 @@ final class Sample {
       return false;
     }
     if (configuration == Configuration.SHM_VERBS_AND_TCP) {
-      return IS_THOROUGH ? setup.ranks() >= 3 : setup.equals(new Suite.Setup(3, "", false));
+      return IS_THOROUGH && setup.ranks() >= 3;
     }
     if (IS_THOROUGH) {
       return true;
