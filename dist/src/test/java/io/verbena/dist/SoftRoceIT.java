@@ -80,10 +80,12 @@ class SoftRoceIT {
         "auto chooses for each pair",
         job("-n 3 --simulated-hosts 2", Tracer.class, "1"),
         result -> assertThat(result.lines()).containsExactly("0-1 memory", "0-2 rdma", "1-2 tcp"));
-    guest.test(
-        "auto takes UCX where verbs is lacking",
-        concat(WITH_UCX, job("-n 2 --simulated-hosts 2", Tracer.class, "1")),
-        result -> assertThat(result.lines()).containsExactly("0-1 rdma"));
+    if (IS_THOROUGH) {
+      guest.test(
+          "auto takes UCX where verbs is lacking",
+          concat(WITH_UCX, job("-n 2 --simulated-hosts 2", Tracer.class, "1")),
+          result -> assertThat(result.lines()).containsExactly("0-1 rdma"));
+    }
   }
 
   private void testTransport(String transport, List<String> prefix) throws IOException {
