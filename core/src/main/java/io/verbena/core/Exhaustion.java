@@ -33,6 +33,8 @@ final class Exhaustion implements Thread.UncaughtExceptionHandler {
     this.membership = membership;
     words = "rank " + manager.rank() + " ran out of memory";
     lastWords = ("verbena: " + words + "\n").getBytes(US_ASCII);
+    // The first run of a call links it, which takes memory.
+    sayLastWords(0);
   }
 
   /** Or else each job of a process would keep all before it in memory. */
@@ -60,21 +62,34 @@ final class Exhaustion implements Thread.UncaughtExceptionHandler {
     }
   }
 
-  /** It does not return. */
-  void end(OutOfMemoryError shortage) {
+  /** It does not return, so a second thread cannot halt the JVM before the first has reported. */
+  synchronized void end(OutOfMemoryError shortage) {
     reserve = null;
+    boolean isReported = false;
+    // No catch: even looking up its class may take memory.
     try {
-      String report =
-          words + " in thread \"" + Thread.currentThread().getName() + "\": " + traceOf(shortage);
-      if (membership.engine.losses.areSurvived) {
-        System.err.println("verbena: " + report);
-      } else {
-        manager.abort(1, report);
-      }
-    } catch (Throwable stillShort) {
-      System.err.write(lastWords, 0, lastWords.length);
+      report(shortage);
+      isReported = true;
     } finally {
-      runtime.halt(1);
+      try {
+        sayLastWords(isReported ? 0 : lastWords.length);
+      } finally {
+        runtime.halt(1);
+      }
     }
+  }
+
+  private void report(OutOfMemoryError shortage) {
+    String report =
+        words + " in thread \"" + Thread.currentThread().getName() + "\": " + traceOf(shortage);
+    if (membership.engine.losses.areSurvived) {
+      System.err.println("verbena: " + report);
+    } else {
+      manager.abort(1, report);
+    }
+  }
+
+  private void sayLastWords(int bytes) {
+    System.err.write(lastWords, 0, bytes);
   }
 }
