@@ -89,6 +89,7 @@ static void time_row(const char *word, Timing timing) {
   const Benchmark *benchmark = find(chosen.name + nonblocking);
   if (rank == 0) {
     printf("twin-row %s begins\n", word);
+    fflush(stdout);
   }
   open_row(benchmark, chosen);
   Measurement result = (nonblocking ? measure_overlap : measure)(benchmark, timing);
@@ -96,6 +97,7 @@ static void time_row(const char *word, Timing timing) {
   if (rank == 0) {
     printf("twin-row %s took %.6g %.1f %s\n", word, result.micros, result.line_nanos,
            result.steady ? "steady" : "unsteady");
+    fflush(stdout);
   }
 }
 
@@ -105,7 +107,9 @@ static void time_rows(const char *settings, char **words) {
   if (sscanf(settings, "%lf,%ld,%d", &timing.batch_seconds, &timing.iterations, &distance) != 3) {
     refuse("not a timing", settings);
   }
-  setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+  /* MPICH has taken the buffer away, and its launcher may put a tag between two writes. */
+  static char lines[BUFSIZ];
+  setvbuf(stdout, lines, _IOFBF, sizeof lines);
   if (distance) {
     open_distance(timing.batch_seconds);
   }

@@ -122,6 +122,8 @@ final class FileTrials {
         require(all[index] == (index % 4 == 3 ? -1 : round), "a sieve has undone a write");
       }
     }
+    // Rank 0 may be about to fill the file again, while others still read it.
+    world.barrier();
   }
 
   /** Each access takes many system calls, between which no other may come. */
