@@ -185,6 +185,11 @@ final class Circle implements Directory, Inbox {
   }
 
   @Override
+  public boolean takePayload(int member, long header, Payload payload) {
+    return engine.inbox().takePayload(first + member, header, payload);
+  }
+
+  @Override
   public void onPeerLost(int member, String cause) {
     hasLostMember = true;
     if (!isParting) {

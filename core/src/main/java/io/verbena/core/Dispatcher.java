@@ -28,6 +28,32 @@ final class Dispatcher implements Inbox {
   }
 
   @Override
+  public boolean takePayload(int source, long frame, Payload payload) {
+    Peer peer = engine.peer(source);
+    long header = Memory.getLong(frame);
+    int kind = Frames.kind(header);
+    int bytes = Frames.FRAGMENT_PAYLOAD + payload.bytes();
+    if (peer.isLost
+        || (kind != Frames.DATA && kind != Frames.EAGER_NEXT)
+        || !FrameCheck.admits(engine.inFlight, peer, header, frame, bytes)) {
+      return false;
+    }
+    Receive receive = kind == Frames.DATA ? receiveOf(header) : peer.filling;
+    if (receive == null || !receive.isOneRun()) {
+      return false;
+    }
+    int count = receive.readFrom(payload);
+    if (count > 0) {
+      engine.moves++;
+      if (receive == peer.filling && receive.unsettled == count) {
+        peer.filling = null;
+      }
+      receive.settle(count);
+    }
+    return true;
+  }
+
+  @Override
   public void onPeerLost(int peer, String cause) {
     engine.losses.onLinkBroken(peer, cause);
   }

@@ -7,6 +7,8 @@ import io.verbena.ErrorKind;
 import io.verbena.Span;
 import io.verbena.Status;
 import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Word;
+import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import io.verbena.spi.Transport;
@@ -120,6 +122,8 @@ final class Receive extends Transfer implements Link.Completion {
   private void write(long at, long from, long count) {
     if (landing instanceof Landing held) {
       held.write(at, from, count, length);
+    } else if (span != null && count == Long.BYTES && Word.isOne(span)) {
+      Word.write(span, Memory.getLong(from));
     } else if (span != null) {
       Packer.unpack(span, start + at, from, count);
     } else {
@@ -216,6 +220,13 @@ final class Receive extends Transfer implements Link.Completion {
     write(position, payload, fragmentBytes);
     position += fragmentBytes;
     settle(fragmentBytes);
+  }
+
+  /** Gives how many bytes have come. It {@link #isOneRun}, and must then settle them. */
+  int readFrom(Inbox.Payload payload) {
+    int count = payload.readInto(array(), offsetOfNext());
+    position += count;
+    return count;
   }
 
   /** Takes what it can reach of an offered message, and requests the rest. */

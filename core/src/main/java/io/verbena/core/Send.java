@@ -22,6 +22,9 @@ final class Send extends Transfer implements Link.Completion {
   /** So many fragments at a time, so that a long message leaves room to receive. */
   private static final int STREAM_BURST = 8;
 
+  /** Fewer bytes are copied into frames, and out again, sooner than a link is called twice more. */
+  private static final int LONG_FRAMES_FROM = 24 << 10;
+
   /** Whether its data may be overwritten while it is in flight. */
   boolean copiesData;
 
@@ -200,6 +203,13 @@ final class Send extends Transfer implements Link.Completion {
 
   private boolean sendFragment(Peer to, long header, long limit, int fragment) {
     int length = (int) Math.min(limit - position, fragment);
+    if (limit - position >= LONG_FRAMES_FROM && to.link.longestPayload() > 0 && isOneRun()) {
+      if (Frames.kind(header) != Frames.EAGER_FIRST) {
+        return sendLongFrame(to.link, header, limit);
+      }
+      // Its header must come only once. It also takes the odd bytes.
+      length = Memory.CACHE_LINE + (int) (bytes % Long.BYTES);
+    }
     long frame = to.link.claim(Frames.FRAGMENT_PAYLOAD + length);
     if (frame == Link.FULL) {
       return false;
@@ -208,6 +218,21 @@ final class Send extends Transfer implements Link.Completion {
     Memory.putLong(frame, header);
     Memory.putLong(Frames.word(frame, 1), Frames.opening(fingerprint, (int) bytes));
     to.link.commit();
+    position += length;
+    engine.moved++;
+    return true;
+  }
+
+  private boolean sendLongFrame(Link link, long header, long limit) {
+    int length = (int) Math.min(limit - position, link.longestPayload()) & -Long.BYTES;
+    long frame = link.claim(Frames.FRAGMENT_PAYLOAD + length);
+    if (frame == Link.FULL) {
+      return false;
+    }
+    Memory.putLong(frame, header);
+    int gone = link.sendAhead(array(), offsetOfNext(), outlivesCall || position + length < limit);
+    read(position + gone, frame + Frames.FRAGMENT_PAYLOAD + gone, length - gone);
+    link.commit();
     position += length;
     engine.moved++;
     return true;

@@ -1,6 +1,9 @@
 package io.verbena.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.verbena.Span;
+import io.verbena.core.pack.Packer;
 import io.verbena.spi.Transport;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +59,21 @@ abstract class Transfer extends Operation {
   /** The program's segment that holds {@link #address}, if there is one. */
   final @Nullable MemorySegment segment() {
     return span == null ? null : span.nativeSegment();
+  }
+
+  /** Whether the kernel can reach the data: by its address, or else in its {@link #array}. */
+  final boolean isOneRun() {
+    return address != 0 || (span != null && Packer.isPlainArray(span));
+  }
+
+  /** Null if the data has an address. */
+  final @Nullable Object array() {
+    return address != 0 ? null : requireNonNull(span).storage();
+  }
+
+  /** Where the byte at {@link #position} lies: in the {@link #array}, or else in memory. */
+  final long offsetOfNext() {
+    return position + (address != 0 ? address : requireNonNull(span).shapeOrigin() + start);
   }
 
   final Fault faultOfLost(int peer) {

@@ -83,16 +83,27 @@ public final class RawSocket {
         .equals(expected);
   }
 
-  /** Gives -1 at the end of the stream. */
-  public int receive(long address, int bytes) throws IOException {
-    long result = Syscall.RECVFROM.call(descriptor, address, bytes);
+  /**
+   * Gives -1 at the end of the stream.
+   *
+   * @param array of a primitive type other than boolean; if null, the offset is an address
+   */
+  public int receive(@Nullable Object array, long offset, int bytes) throws IOException {
+    long result = transfer(Syscall.RECVFROM, array, offset, bytes, 0);
     return result == 0 ? -1 : moved(result);
   }
 
   /** If more follows, the bytes may wait to share a packet with it. */
-  public int send(long address, int bytes, boolean moreFollows) throws IOException {
+  public int send(@Nullable Object array, long offset, int bytes, boolean moreFollows)
+      throws IOException {
     int flags = MSG_NOSIGNAL | (moreFollows ? MSG_MORE : 0);
-    return moved(Syscall.SENDTO.call(descriptor, address, bytes, flags, 0, 0));
+    return moved(transfer(Syscall.SENDTO, array, offset, bytes, flags));
+  }
+
+  private long transfer(Syscall call, @Nullable Object array, long offset, int bytes, int flags) {
+    return array == null
+        ? call.call(descriptor, offset, bytes, flags, 0, 0)
+        : ArrayCall.transfer(call, descriptor, array, offset, bytes, flags);
   }
 
   /** Sends a file's pages themselves. A change to them may show until the peer has read them. */

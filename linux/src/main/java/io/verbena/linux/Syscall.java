@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemoryLayout.PathElement;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -50,36 +51,52 @@ enum Syscall {
 
   private static final ThreadLocal<MemorySegment> CALL_STATE = new ThreadLocal<>();
 
-  /**
-   * Not linked as variadic, which takes each rank 15 ms more to start. On Linux both processors
-   * pass whole numbers to such a function as to any other.
-   */
-  @SuppressWarnings("restricted")
-  private static final MethodHandle SYSCALL =
-      Linker.nativeLinker()
-          .downcallHandle(
-              Linker.nativeLinker().defaultLookup().findOrThrow("syscall"),
-              FunctionDescriptor.of(
-                  JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
-                  JAVA_LONG),
-              Linker.Option.captureCallState("errno"));
+  static final Linker.Option CAPTURE_ERRNO = Linker.Option.captureCallState("errno");
 
-  private final long number;
+  private static final MethodHandle SYSCALL = link(JAVA_LONG, CAPTURE_ERRNO);
+
+  final long number;
 
   Syscall(int x86, int arm) {
     number = Linux.IS_X86 ? x86 : arm;
   }
 
-  /** Gives the result, or the negated errno. */
-  long call(long a, long b, long c, long d, long e, long f) {
+  /**
+   * Not linked as variadic, which takes each rank 15 ms more to start. On Linux both processors
+   * pass whole numbers to such a function as to any other.
+   *
+   * @param second the layout of a call's second argument
+   */
+  @SuppressWarnings("restricted")
+  static MethodHandle link(MemoryLayout second, Linker.Option... options) {
+    return Linker.nativeLinker()
+        .downcallHandle(
+            Linker.nativeLinker().defaultLookup().findOrThrow("syscall"),
+            FunctionDescriptor.of(
+                JAVA_LONG, JAVA_LONG, JAVA_LONG, second, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+                JAVA_LONG),
+            options);
+  }
+
+  /** Where this thread's calls leave their errno. */
+  static MemorySegment state() {
     MemorySegment state = CALL_STATE.get();
     if (state == null) {
       state = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
       CALL_STATE.set(state);
     }
+    return state;
+  }
+
+  static long outcome(long result, MemorySegment state) {
+    return result == -1 ? -state.get(JAVA_INT, ERRNO) : result;
+  }
+
+  /** Gives the result, or the negated errno. */
+  long call(long a, long b, long c, long d, long e, long f) {
+    MemorySegment state = state();
     try {
-      long result = (long) SYSCALL.invokeExact(state, number, a, b, c, d, e, f);
-      return result == -1 ? -state.get(JAVA_INT, ERRNO) : result;
+      return outcome((long) SYSCALL.invokeExact(state, number, a, b, c, d, e, f), state);
     } catch (Throwable impossible) {
       throw new LinkageError(name(), impossible);
     }

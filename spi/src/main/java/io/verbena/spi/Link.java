@@ -1,5 +1,7 @@
 package io.verbena.spi;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The way to one peer, under its {@link Transport}'s thread rules. Frames are built in place:
  * claim, write, commit.
@@ -36,6 +38,26 @@ public interface Link {
 
   /** Publishes the claimed frame. It may be held back until the next flush, or claim that fails. */
   void commit();
+
+  /**
+   * The most payload of a long frame, or zero if it has none. Such a frame has {@link #HEADER_ROOM}
+   * and then a multiple of 8 bytes, which may arrive in pieces, each behind a copy of that header.
+   */
+  default int longestPayload() {
+    return 0;
+  }
+
+  /**
+   * Makes the claimed frame, whose header is written, a long one, and sends the start of its
+   * payload from where that lies. Gives how many bytes have left. The caller writes the rest, and
+   * commits.
+   *
+   * @param array of a primitive type other than boolean; if null, the offset is an address
+   * @param moreIsLikely whether the frame's end should wait for a {@link #flush}
+   */
+  default int sendAhead(@Nullable Object array, long offset, boolean moreIsLikely) {
+    throw new UnsupportedOperationException();
+  }
 
   /**
    * Marks the end of a message or of a reply. What was held back leaves now, unless it belongs to a

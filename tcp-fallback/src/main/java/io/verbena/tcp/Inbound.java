@@ -1,13 +1,14 @@
 package io.verbena.tcp;
 
 import io.verbena.spi.Inbox;
+import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
-/** Reads one connection: frames into a buffer, and the bytes of puts straight to their place. */
+/** Reads one connection: frames into a buffer, and bulk data straight to their place. */
 final class Inbound {
   /**
    * The buffer grows to this whenever a read fills it. Bytes of a put that land in it are copied
@@ -15,8 +16,11 @@ final class Inbound {
    */
   private static final int MAX_BUFFER = Wire.recordBytes(Wire.MAX_FRAME) + (64 << 10);
 
-  /** While a get is due, a read takes only so much more than a record, for the same reason. */
+  /** While bulk data is likely, a read takes only so much more than a record, for that reason. */
   private static final int READ_AHEAD = 1 << 10;
+
+  /** So many other records after a long frame, a further one is no longer likely. */
+  private static final int RECORDS_AMONG_LONG = 8;
 
   final Gets gets = new Gets();
 
@@ -24,13 +28,16 @@ final class Inbound {
   private final Inbox inbox;
   private final Regions regions;
   private final Outbound outbound;
+  private final UnreadPayload unread = new UnreadPayload();
   private ByteBuffer buffer = ByteBuffer.allocateDirect(Wire.FIRST_BUFFER);
   private long base = Wire.addressOf(buffer);
   private int start;
   private int end;
+  private boolean wasFilled;
   private long putKey;
   private long putAddress;
   private int putLeft;
+  private int longIsLikelyFor;
 
   Inbound(int peer, Inbox inbox, Regions regions, Outbound outbound) {
     this.peer = peer;
@@ -51,6 +58,7 @@ final class Inbound {
     int length = Memory.getInt(base + start + Wire.LENGTH);
     return switch (Memory.getInt(base + start)) {
       case Wire.FRAME -> length >= 0 && length <= Wire.MAX_FRAME ? Wire.recordBytes(length) : 0;
+      case Wire.LONG -> length > 0 && length <= Wire.MAX_PAYLOAD ? Wire.LONG_HEADER + 1 : 0;
       case Wire.PUT -> Wire.PUT_HEADER;
       case Wire.GET -> Wire.GET_RECORD;
       default -> 0;
@@ -62,11 +70,15 @@ final class Inbound {
     int work = 0;
     if (putLeft > 0) {
       requireRoomForPut();
-      int bytes = read(stream, putAddress, putLeft);
+      int bytes = requireOpen(stream.read(putAddress, putLeft));
       onLanded(bytes);
       return bytes;
     }
     if (!hasRecord()) {
+      int taken = offerPayload(stream);
+      if (taken >= 0) {
+        return taken;
+      }
       work = fill(stream);
     }
     for (int left = budget; left > 0 && hasRecord(); left--) {
@@ -76,18 +88,63 @@ final class Inbound {
     return work;
   }
 
+  /** If a long frame's header is all that is here, gives how much the inbox read; or else -1. */
+  private int offerPayload(Stream stream) throws IOException {
+    long record = base + start;
+    if (end - start != Wire.LONG_HEADER
+        || Memory.getInt(record) != Wire.LONG
+        || !(stream instanceof KernelStream own)) {
+      return -1;
+    }
+    unread.prepare(own.socket(), Memory.getInt(record + Wire.LENGTH));
+    if (!inbox.takePayload(peer, record + Wire.FRAME_HEADER, unread)) {
+      return -1;
+    }
+    int taken = requireOpen(unread.outcome());
+    onPayloadGone(taken, 0);
+    return taken;
+  }
+
+  private void deliverPayload(long record, int length) {
+    int buffered = Math.min(length, end - start - Wire.LONG_HEADER);
+    inbox.onFrame(peer, record + Wire.FRAME_HEADER, Link.HEADER_ROOM + buffered);
+    onPayloadGone(buffered, buffered);
+  }
+
+  /** A long frame's header stays in the buffer, with the length of what is left of it. */
+  private void onPayloadGone(int bytes, int buffered) {
+    int left = Memory.getInt(base + start + Wire.LENGTH) - bytes;
+    longIsLikelyFor = RECORDS_AMONG_LONG;
+    if (left > 0) {
+      Memory.putInt(base + start + Wire.LENGTH, left);
+      end -= buffered;
+    } else {
+      skip(Wire.LONG_HEADER + buffered);
+    }
+  }
+
+  private void skip(int bytes) {
+    start += bytes;
+    if (start % Long.BYTES != 0) {
+      moveTo(buffer, base);
+    }
+  }
+
   /** Reads behind the start of the next record, which moves to the front to stay in cache. */
   private int fill(Stream stream) throws IOException {
-    if (end == buffer.capacity() && end < MAX_BUFFER) {
-      ByteBuffer larger = ByteBuffer.allocateDirect(Math.min(MAX_BUFFER, 4 * end));
+    if (wasFilled && buffer.capacity() < MAX_BUFFER) {
+      ByteBuffer larger = ByteBuffer.allocateDirect(Math.min(MAX_BUFFER, 4 * buffer.capacity()));
       moveTo(larger, Wire.addressOf(larger));
     } else if (start > 0) {
       moveTo(buffer, base);
     }
     int room = buffer.capacity() - end;
-    int wanted = gets.isAnyDue() ? Math.min(room, neededBytes() - end + READ_AHEAD) : room;
-    int bytes = read(stream, base + end, wanted);
+    boolean isRefused = end == Wire.LONG_HEADER && Memory.getInt(base) == Wire.LONG;
+    boolean isSparing = (gets.isAnyDue() || longIsLikelyFor > 0) && !isRefused;
+    int wanted = isSparing ? Math.min(room, neededBytes() - end + READ_AHEAD) : room;
+    int bytes = requireOpen(stream.read(base + end, wanted));
     end += bytes;
+    wasFilled = bytes == room;
     return bytes;
   }
 
@@ -101,8 +158,7 @@ final class Inbound {
     start = 0;
   }
 
-  private static int read(Stream stream, long address, int most) throws IOException {
-    int bytes = stream.read(address, most);
+  private static int requireOpen(int bytes) throws EOFException {
     if (bytes < 0) {
       throw new EOFException("it closed the connection");
     }
@@ -116,7 +172,12 @@ final class Inbound {
     if (bytes == 0) {
       throw new ProtocolException("it sent a malformed record");
     }
+    if (Memory.getInt(record) == Wire.LONG) {
+      deliverPayload(record, length);
+      return;
+    }
     start += bytes;
+    longIsLikelyFor = Math.max(longIsLikelyFor - 1, 0);
     switch (Memory.getInt(record)) {
       case Wire.FRAME -> inbox.onFrame(peer, record + Wire.FRAME_HEADER, length);
       case Wire.PUT -> beginPut(record, length);
@@ -142,10 +203,7 @@ final class Inbound {
     requireRoomForPut();
     int buffered = Math.min(length, end - start);
     Memory.copy(base + start, putAddress, buffered);
-    start += buffered;
-    if (start % Long.BYTES != 0) {
-      moveTo(buffer, base);
-    }
+    skip(buffered);
     onLanded(buffered);
   }
 

@@ -8,12 +8,12 @@ import java.io.IOException;
 record KernelStream(RawSocket socket, SharedHeap heap) implements Stream {
   @Override
   public int read(long address, int bytes) throws IOException {
-    return socket.receive(address, bytes);
+    return socket.receive(null, address, bytes);
   }
 
   @Override
   public int write(long address, int bytes, boolean moreFollows) throws IOException {
-    return socket.send(address, bytes, moreFollows);
+    return socket.send(null, address, bytes, moreFollows);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.verbena.tcp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbena.linux.RawSocket;
 import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import java.io.IOException;
@@ -124,6 +125,19 @@ final class Outbound {
       moveTo(buffer, base);
     }
     return total;
+  }
+
+  /**
+   * Writes all that waits, then the header of the long frame that is being built, and then up to so
+   * many bytes of its payload from elsewhere. Gives how many of those have left.
+   */
+  int writeAhead(RawSocket socket, @Nullable Object array, long offset, int bytes, boolean more)
+      throws IOException {
+    int payload = end + Wire.LONG_HEADER;
+    start += socket.send(null, base + start, payload - start, true);
+    int written = start < payload ? 0 : socket.send(array, offset, bytes, more);
+    start += written;
+    return written;
   }
 
   private void beginPiece(Put put) {

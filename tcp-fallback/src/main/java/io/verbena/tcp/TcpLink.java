@@ -36,6 +36,7 @@ final class TcpLink implements Link {
   private @Nullable Stream stream;
   private @Nullable SelectionKey sleepKey;
   private @Nullable String failure;
+  private long claimed;
   private int claimedRecord;
   private int burst;
   private int nonblockingInBurst;
@@ -81,9 +82,35 @@ final class TcpLink implements Link {
     if (record == FULL) {
       return FULL;
     }
+    claimed = record;
     Memory.putInt(record, Wire.FRAME);
     Memory.putInt(record + Wire.LENGTH, bytes);
     return record + Wire.FRAME_HEADER;
+  }
+
+  @Override
+  public int longestPayload() {
+    return stream instanceof KernelStream ? Wire.MAX_PAYLOAD : 0;
+  }
+
+  @Override
+  public int sendAhead(@Nullable Object array, long offset, boolean moreIsLikely) {
+    int payload = claimedRecord - Wire.LONG_HEADER;
+    Memory.putInt(claimed, Wire.LONG);
+    Memory.putInt(claimed + Wire.LENGTH, payload);
+    if (blocked || failure != null || outbound.hasPuts() || !(stream instanceof KernelStream own)) {
+      return 0;
+    }
+    // The kernel holds a part-filled packet until the word that is kept back follows it.
+    int bytes = moreIsLikely ? payload - Long.BYTES : payload;
+    try {
+      int written = outbound.writeAhead(own.socket(), array, offset, bytes, moreIsLikely);
+      blocked = written < bytes;
+      return written;
+    } catch (IOException e) {
+      fail(String.valueOf(e.getMessage()));
+      return payload;
+    }
   }
 
   @Override

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.verbena.spi.Inbox;
+import io.verbena.spi.Link;
 import io.verbena.spi.Memory;
 import io.verbena.tcp.Handshake.Stage;
+import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,6 +26,8 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damaged handshakes and records, through real sockets. The pom caps the memory. */
 @Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -112,6 +116,42 @@ class WireFuzzTest {
       }
     }
     assertThat(refused).isBetween(SEEDS / 4, SEEDS * 9 / 10);
+  }
+
+  @Test
+  void aLongFrameComesInPiecesBehindItsHeaderAndLeavesTheNextAligned() throws IOException {
+    for (int seed = 0; seed < SEEDS / 10; seed++) {
+      Random random = new Random(seed);
+      int length = 1 + random.nextInt(random.nextBoolean() ? 64 : Wire.MAX_PAYLOAD);
+      byte[] noise = new byte[Wire.LONG_HEADER + length + 16];
+      random.nextBytes(noise);
+      ByteBuffer stream = ByteBuffer.wrap(noise).order(ByteOrder.nativeOrder());
+      stream.putInt(0, Wire.LONG).putInt(Wire.LENGTH, length);
+      stream.putInt(noise.length - 16, Wire.FRAME).putInt(noise.length - 12, 8);
+      List<ByteBuffer> frames = new ArrayList<>();
+
+      assertThat(feed(stream, random, new Regions(), frames)).isInstanceOf(EOFException.class);
+
+      assertThat(frames.removeLast()).isEqualTo(stream.slice(noise.length - 8, 8));
+      ByteBuffer payload = ByteBuffer.allocate(length);
+      for (ByteBuffer piece : frames) {
+        assertThat(piece.slice(0, Link.HEADER_ROOM))
+            .isEqualTo(stream.slice(Wire.FRAME_HEADER, Link.HEADER_ROOM));
+        payload.put(piece.position(Link.HEADER_ROOM));
+      }
+      assertThat(payload.flip()).isEqualTo(stream.slice(Wire.LONG_HEADER, length));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, -1, Wire.MAX_PAYLOAD + 1})
+  void aLongFrameOfAnImpossibleLengthIsRefused(int length) throws IOException {
+    ByteBuffer stream = ByteBuffer.allocate(128).order(ByteOrder.nativeOrder());
+    stream.putInt(0, Wire.LONG).putInt(Wire.LENGTH, length);
+    List<ByteBuffer> frames = new ArrayList<>();
+    assertThat(feed(stream, new Random(1), new Regions(), frames))
+        .isInstanceOf(ProtocolException.class);
+    assertThat(frames).isEmpty();
   }
 
   private static ByteBuffer damagedRecords(Random random, long key, long exposed) {

@@ -72,6 +72,14 @@ public final class Packer {
     Movers.Unpack.of(Raw.MEMORY).range(Raw.MEMORY, shape, origin, position, address, bytes);
   }
 
+  /** Whether its packed bytes lie in an array just as they are. Any byte may stand for true. */
+  public static boolean isPlainArray(Span span) {
+    Object storage = span.storage();
+    return span.isContiguous()
+        && !(storage instanceof MemorySegment)
+        && !(storage instanceof boolean[]);
+  }
+
   /** Copies whole elements between two plain arrays of one kind. Otherwise it gives false. */
   @SuppressWarnings("SuspiciousSystemArraycopy")
   public static boolean copyArrays(
