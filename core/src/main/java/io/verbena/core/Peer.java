@@ -2,6 +2,7 @@ package io.verbena.core;
 
 import io.verbena.Span;
 import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Word;
 import io.verbena.layer.Connection;
 import io.verbena.memreg.BufferPool;
 import io.verbena.spi.Link;
@@ -149,7 +150,11 @@ final class Peer extends Node {
     if (frame == Link.FULL) {
       return false;
     }
-    Packer.pack(data, 0, frame + Frames.HEADER, bytes);
+    if (Word.isOne(data)) {
+      Memory.putLong(frame + Frames.HEADER, Word.read(data));
+    } else {
+      Packer.pack(data, 0, frame + Frames.HEADER, bytes);
+    }
     Memory.putLong(frame, envelope);
     link.commit();
     link.flush(nonblocking);
@@ -169,7 +174,11 @@ final class Peer extends Node {
     if (length > buffer.bytes()) {
       return -1;
     }
-    Packer.unpack(buffer, 0, frame + Frames.HEADER, length);
+    if (length == Long.BYTES && Word.isOne(buffer)) {
+      Word.write(buffer, Memory.getLong(frame + Frames.HEADER));
+    } else {
+      Packer.unpack(buffer, 0, frame + Frames.HEADER, length);
+    }
     link.consume();
     return length;
   }

@@ -58,6 +58,7 @@ final class Channel {
   private final long inLane;
   private final long outMail;
   private final long inMail;
+  private final Restraint restraint = new Restraint();
 
   /** The SENT and SEEN bits of the next word written. */
   private int flags;
@@ -75,6 +76,7 @@ final class Channel {
   private long expectedEnd;
   private int claimedBytes;
   private boolean claimedMail;
+  private boolean hasJustMailed;
 
   private long read;
   private long reported;
@@ -141,6 +143,7 @@ final class Channel {
     long word = (long) stamp(written) << Integer.SIZE | (long) claimedBytes << LENGTH_SHIFT;
     if (claimedMail) {
       flags ^= SENT;
+      hasJustMailed = true;
       Memory.putLongRelease(outMail, word | flags);
       return;
     }
@@ -157,7 +160,7 @@ final class Channel {
   }
 
   /** Lets the looks that follow take the lines of a next message as long as the last. */
-  void expectLikeLast() {
+  private void expectLikeLast() {
     long recent = written - writtenAtLastWait;
     writtenAtLastWait = written;
     if (recent > MOST_EXPECTED) {
@@ -181,6 +184,24 @@ final class Channel {
       Memory.putLong(outLane + RING + (at & mask), 0);
     }
     cleared = at;
+  }
+
+  /** As {@link #peek}, for a rank that has nothing else to do. */
+  long await(int looks) {
+    expectLikeLast();
+    if (!hasJustMailed) {
+      return peek(looks);
+    }
+    hasJustMailed = false;
+    restraint.hold();
+    long frame = peek(1);
+    if (frame != 0) {
+      restraint.onAnswerWaiting();
+      return frame;
+    }
+    frame = peek(looks);
+    restraint.onTooSoon(frame != 0 && peekedMail);
+    return frame;
   }
 
   /** The address of the next frame, or zero if none has come after so many looks. */

@@ -69,8 +69,7 @@ final class ShmLink implements Link {
 
   @Override
   public long peek() {
-    channel.expectLikeLast();
-    return channel.peek(LOOKS);
+    return channel.await(LOOKS);
   }
 
   @Override
