@@ -26,4 +26,15 @@ public record Plan(
   public boolean meets() {
     return !steps.isEmpty() && steps.getFirst().action() == Step.Action.MEET;
   }
+
+  /** Whether any step reads what that rank has shown at a meeting. */
+  public boolean readsShownBy(int rank) {
+    for (int index = 0; index < steps.size(); index++) {
+      Step step = steps.get(index);
+      if (step.from().owner() == rank || step.with().owner() == rank) {
+        return true;
+      }
+    }
+    return false;
+  }
 }

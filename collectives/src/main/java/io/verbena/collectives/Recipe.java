@@ -70,6 +70,9 @@ final class Recipe {
 
   /** A broadcast needs no scratch, and takes passes only where they make a pipeline. */
   private long passBytes(Kind kind) {
+    if (algorithm == Algorithm.DIRECT && team.size() == 2) {
+      return parts * Tuning.PAIRS_PART_BYTES;
+    }
     if (kind != Kind.BROADCAST) {
       return Tuning.PASS_BYTES;
     }

@@ -22,6 +22,10 @@ final class Tuning {
   static final long PASS_BYTES = 512 << 10;
 
   static final long DIRECT_BROADCAST_PASS_BYTES = 256 << 10;
+
+  /** Meetings cost two ranks so little that their passes may be short enough to stay in cache. */
+  static final long PAIRS_PART_BYTES = 128 << 10;
+
   static final int PIPELINE_PIECES = 8;
   static final int RADIX = 4;
 

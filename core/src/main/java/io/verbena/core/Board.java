@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Where the ranks of a communicator on one host meet. It lies in the heap of their first rank.
  *
  * <pre>
- * | left (8) | gone (8) | broken (8) ... | sleepers, a bit a rank ... | cells, a line a rank | notes, the same |
+ * | left (8) | gone (8) | broken (8) | trays (16) ... | sleepers, a bit a rank ... | cells, a line a rank | notes, the same |
  * cell: | meeting (32), mark (32) | a few bytes of data, or where the data is |
  * </pre>
  *
@@ -38,6 +38,7 @@ final class Board extends Node implements Operation.Owner {
   private static final int LEFT = 0;
   private static final int GONE = Long.BYTES;
   private static final int BROKEN = 2 * Long.BYTES;
+  private static final int TRAYS = 3 * Long.BYTES;
   private static final int SLEEPERS = Memory.CACHE_LINE;
 
   /** Neighbouring lines are fetched in pairs. */
@@ -60,6 +61,9 @@ final class Board extends Node implements Operation.Owner {
 
   /** The collectives that wait for it, the current one first. */
   final Fifo<Meetings> users = new Fifo<>();
+
+  /** Null unless it has two ranks. */
+  final @Nullable Trays trays;
 
   /** Set while a {@link QuickMeeting} or a {@link Routine} hands over to a plan. */
   boolean hasArrivedEarly;
@@ -97,6 +101,7 @@ final class Board extends Node implements Operation.Owner {
     cellBytes = size == 2 ? Memory.CACHE_LINE / 4 : Memory.CACHE_LINE / 2;
     inlineBytes = cellBytes - Long.BYTES;
     sleeperWords = Math.ceilDiv(size, Long.SIZE);
+    trays = size == 2 ? new Trays(engine, this) : null;
   }
 
   private long headBytes() {
@@ -195,6 +200,11 @@ final class Board extends Node implements Operation.Owner {
 
   long dataOf(int owner) {
     return cellOf(owner) + Long.BYTES;
+  }
+
+  /** Where a rank says where its tray is. */
+  long trayWordOf(int owner) {
+    return base + TRAYS + (long) owner * Long.BYTES;
   }
 
   long noteOf(int owner) {
@@ -313,6 +323,9 @@ final class Board extends Node implements Operation.Owner {
       }
       if (shownBefore != null) {
         engine.pool.release(shownBefore);
+      }
+      if (trays != null) {
+        trays.free();
       }
       Memory.getAndAddLong(base + GONE, 1);
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * through, so that the other ranks fail too and all remain in step.
  *
  * <pre>
- * mark: | hash of the call (20) | fingerprint (8) | alone | failed | lent | inline |
+ * mark: | hash of the call (20) | fingerprint (8) | alone, or on a tray | failed | lent | inline |
  * </pre>
  */
 final class Meetings extends Node {
@@ -26,12 +26,17 @@ final class Meetings extends Node {
   /** The cell holds one part, which is not the first. */
   private static final int ALONE = 8;
 
+  /** Without {@link #INLINE}: the cell holds the tray, and above that bit where its bytes start. */
+  private static final int ON_TRAY = ALONE;
+
   private static final int FINGERPRINT_SHIFT = 4;
   private static final int CALL_SHIFT = FINGERPRINT_SHIFT + Byte.SIZE;
 
   // From these sizes on, a last meeting costs less than a copy.
   private static final long LEND_FROM = 4 << 10;
   private static final long LEND_FROM_IF_CROWDED = 32 << 10;
+
+  private static final long TRAY_FROM = 2 << 10;
 
   /** A larger copy is not kept until the communicator's next collective. */
   private static final long KEEP_LIMIT = 64 << 10;
@@ -140,17 +145,39 @@ final class Meetings extends Node {
     arrive(inlineFlags);
   }
 
+  /** What a place is exported as, or zero if it is better copied, or must be. */
+  long exportToLend(Place place) {
+    long lendFrom = engine.waiting.isCrowded() ? LEND_FROM_IF_CROWDED : LEND_FROM;
+    return place.address != 0 && place.bytes >= lendFrom
+        ? engine.neighbours.export(place.address, place.bytes)
+        : 0;
+  }
+
+  /** Shows a copy of a place on one of the {@link Trays}, if it can. This rank must not read it. */
+  boolean showOnTray(Place place, long start) {
+    Trays trays = board.trays;
+    boolean suits = place.bytes >= TRAY_FROM && place.bytes <= Trays.BYTES;
+    int tray = trays != null && suits ? trays.take() : Trays.NONE;
+    if (trays == null || tray == Trays.NONE) {
+      return false;
+    }
+    place.read(0, trays.addressOf(tray), place.bytes);
+    Memory.putLong(board.begin(null), start << 1 | tray);
+    arrive(ON_TRAY);
+    return true;
+  }
+
+  private boolean isOnTray(int owner) {
+    return (board.markOf(owner) & (INLINE | ON_TRAY)) == ON_TRAY;
+  }
+
   /**
    * Shows a place by its address, or that of a copy.
    *
-   * @param mayLend whether it stays unchanged until the next meeting
+   * @param lent what {@link #exportToLend} gave, if it stays unchanged until the next meeting
    */
-  void show(Place place, long start, long holeStart, long holeEnd, boolean mayLend) {
-    long lendFrom = engine.waiting.isCrowded() ? LEND_FROM_IF_CROWDED : LEND_FROM;
-    long exported =
-        mayLend && place.address != 0 && place.bytes >= lendFrom
-            ? engine.neighbours.export(place.address, place.bytes)
-            : 0;
+  void show(Place place, long start, long holeStart, long holeEnd, long lent) {
+    long exported = lent;
     BufferPool.Buffer copy = null;
     long address = place.address;
     if (exported == 0) {
@@ -176,9 +203,13 @@ final class Meetings extends Node {
     if (owner == board.rank) {
       return ownOrigin + start;
     }
-    return (board.markOf(owner) & INLINE) != 0
-        ? inCell(board, owner, start)
-        : board.resolve(owner, Memory.getLong(board.dataOf(owner)) + start);
+    if ((board.markOf(owner) & INLINE) != 0) {
+      return inCell(board, owner, start);
+    }
+    long cell = Memory.getLong(board.dataOf(owner));
+    return isOnTray(owner)
+        ? requireNonNull(board.trays).addressOf((int) cell & 1) + start - (cell >> 1)
+        : board.resolve(owner, cell + start);
   }
 
   private boolean allAreThere() {
@@ -244,6 +275,8 @@ final class Meetings extends Node {
     }
     if (odd >= 0) {
       collective.fault = explain();
+    } else if (board.trays instanceof Trays trays && isOnTray(1 - board.rank)) {
+      trays.keep((int) Memory.getLong(board.dataOf(1 - board.rank)) & 1);
     }
     return odd < 0;
   }

@@ -36,6 +36,7 @@ final class SpanCollective extends Collective {
   private final Place to = new Place();
   private @Nullable Plan plan;
   private boolean meets;
+  private boolean rereadsShown;
   private @Nullable Meetings meetings;
 
   private Side model = data;
@@ -81,6 +82,7 @@ final class SpanCollective extends Collective {
     plan = chosen;
     sign();
     meets = chosen.meets();
+    rereadsShown = meets && chosen.readsShownBy(party().team().rank());
     fillsInOrder = binding.fitted != null;
     model = chosen.scratchLike() == Area.DATA ? data : result;
     if (binding.grain > 0) {
@@ -397,9 +399,15 @@ final class SpanCollective extends Collective {
       return;
     }
     boolean holed = !hole.isEmpty() && hole.first() != shown.first() && hole.end() != shown.end();
+    long lent = binding.isInPlace && shown.area() == Area.DATA ? 0 : own.exportToLend(from);
+    // Scratch that the peer has read would have to be fetched back for the next call.
+    boolean isScratch = shown.area() == Area.WORK && !worksInResult;
+    if ((lent == 0 || isScratch) && !holed && !rereadsShown && own.showOnTray(from, start)) {
+      return;
+    }
     long holeStart = holed ? cut.start(hole.first()) - start : from.bytes;
     long holeEnd = holed ? cut.start(hole.end()) - start : from.bytes;
-    own.show(from, start, holeStart, holeEnd, !(binding.isInPlace && shown.area() == Area.DATA));
+    own.show(from, start, holeStart, holeEnd, lent);
   }
 
   /** A hole at either end is simply left off. */

@@ -22,7 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
-/** A small collective that comes again and again takes a short way, and must do just the same. */
+/** A collective that comes again and again takes a short way, and must do just the same. */
 final class RepeatedCallCases {
   /** More than it takes to learn a call. */
   private static final int OFTEN = 40;
@@ -73,6 +73,28 @@ final class RepeatedCallCases {
             trial.run(call);
           }
         }
+      }
+    }
+  }
+
+  /** Two ranks pass their copies back and forth in the same buffers, whatever the call. */
+  @Case
+  static void mediumCallsInAnyOrderMoveTheirOwnData(Communicator world) {
+    Random shared = new Random(2);
+    Random own = new Random(world.rank());
+    int room = 2 * 20_000;
+    try (Arena arena = world.openArena()) {
+      MemorySegment[] memory = {
+        MemorySegment.ofArray(new long[room]),
+        MemorySegment.ofArray(new long[room]),
+        arena.allocate(JAVA_LONG, room)
+      };
+      for (int turn = 0; turn < Effort.rounds(150); turn++) {
+        Call call = Cycle.pick(Call.values(), shared.nextInt(100));
+        int count = shared.nextInt(250, shared.nextInt(4) == 0 ? room / 2 : 2000);
+        int first = own.nextInt(3);
+        new Trial(world, memory[first], memory[(first + 1) % 3], count, shared.nextInt(2), turn)
+            .run(call);
       }
     }
   }
