@@ -1,5 +1,8 @@
 package io.verbena.core.pack;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.SPARSE;
@@ -87,6 +90,24 @@ class ReducerTest {
     assertThat(supported(struct(Datatype.INT, Datatype.INT))).containsExactlyElementsOf(ALL);
     assertThat(supported(Datatype.DOUBLE.contiguous(0)))
         .containsExactlyElementsOf(EnumSet.range(Op.SUM, Op.MAX_LOCATION));
+  }
+
+  @Test
+  void aLoneNaNIsUnifiedWhereverItLiesAndInfinityIsNot() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment memory = arena.allocate(8 * 70, 8);
+      for (int index = 0; index < 70; index++) {
+        memory.fill((byte) 0).setAtIndex(JAVA_LONG, index, 0xfff0000000000001L);
+        memory.setAtIndex(JAVA_DOUBLE, (index + 1) % 70, Double.NEGATIVE_INFINITY);
+        Reducer.kernel(Op.SUM, Datatype.DOUBLE).unifyNaNs(memory.address(), 8 * 70);
+        assertThat(memory.getAtIndex(JAVA_LONG, index)).isEqualTo(0x7ff8000000000000L);
+        assertThat(memory.getAtIndex(JAVA_DOUBLE, (index + 1) % 70)).isInfinite();
+
+        memory.fill((byte) 0).setAtIndex(JAVA_INT, index, 0xff800001);
+        Reducer.kernel(Op.SUM, Datatype.FLOAT).unifyNaNs(memory.address(), 4 * 70);
+        assertThat(memory.getAtIndex(JAVA_INT, index)).isEqualTo(0x7fc00000);
+      }
+    }
   }
 
   private static Datatype struct(Datatype... two) {
