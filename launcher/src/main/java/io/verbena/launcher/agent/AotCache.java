@@ -81,7 +81,10 @@ final class AotCache {
         // At another address every page of it would be rewritten, and so no longer shared.
         "-XX:+UnlockDiagnosticVMOptions",
         "-XX:ArchiveRelocationMode=0",
-        // Linking native calls runs these just often enough to compile them, to no later use.
+        // The cache holds no profiles.
+        "-XX:-AOTReplayTraining",
+        // Start-up runs these just often enough to compile them, to no later use.
+        "-XX:CompileCommand=CompileThresholdScaling,java.*::*,8.0",
         "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0",
         "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.constant.*::*,20.0");
   }
