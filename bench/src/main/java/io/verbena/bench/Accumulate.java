@@ -42,9 +42,9 @@ class Accumulate extends OneSided {
 
   /** Checks that these are the window's words after so many additions. */
   final void checkSums(Buffer sums, int seed, long additions) {
-    for (int index = 0; index < message.count(); index++) {
-      double sum = Buffer.word(seed, index) + (double) additions * Buffer.word(ADDED_SEED, index);
-      sums.checkWord((long) index * Double.BYTES, sum);
-    }
+    sums.checkWords(
+        0,
+        message.count(),
+        index -> Buffer.word(seed, index) + (double) additions * Buffer.word(ADDED_SEED, index));
   }
 }

@@ -11,6 +11,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * Room for some messages of a row, and the patterns that prove they arrived. The timed loops are
@@ -21,6 +22,9 @@ abstract sealed class Buffer {
 
   final Row row;
   final MemorySegment memory;
+
+  /** Patterns pass through it: the JIT compiles a loop over mixed segments again and again. */
+  private final double[] piece = new double[512];
 
   private Buffer(Row row, MemorySegment memory) {
     this.row = row;
@@ -73,8 +77,13 @@ abstract sealed class Buffer {
   /** Writes the start of a seed's pattern into a range. */
   final void fill(int seed, long start, long bytes) {
     long words = bytes / Double.BYTES;
-    for (int index = 0; index < (int) words; index++) {
-      memory.set(JAVA_DOUBLE_UNALIGNED, start + (long) index * Double.BYTES, word(seed, index));
+    for (int first = 0; first < words; first += piece.length) {
+      int count = (int) Math.min(piece.length, words - first);
+      for (int index = 0; index < count; index++) {
+        piece[index] = word(seed, first + index);
+      }
+      long offset = start + (long) first * Double.BYTES;
+      MemorySegment.copy(piece, 0, memory, JAVA_DOUBLE_UNALIGNED, offset, count);
     }
     for (long offset = words * Double.BYTES; offset < bytes; offset++) {
       memory.set(JAVA_BYTE, start + offset, (byte) (seed + offset));
@@ -88,9 +97,7 @@ abstract sealed class Buffer {
   /** Checks that a range holds the start of a seed's pattern. */
   final void check(int seed, long start, long bytes) {
     long words = bytes / Double.BYTES;
-    for (int index = 0; index < (int) words; index++) {
-      checkWord(start + (long) index * Double.BYTES, word(seed, index));
-    }
+    checkWords(start, words, index -> word(seed, index));
     for (long offset = words * Double.BYTES; offset < bytes; offset++) {
       if (memory.get(JAVA_BYTE, start + offset) != (byte) (seed + offset)) {
         throw row.wrongData("at byte " + (start + offset));
@@ -111,9 +118,16 @@ abstract sealed class Buffer {
     }
   }
 
-  final void checkWord(long offset, double expected) {
-    if (memory.get(JAVA_LONG_UNALIGNED, offset) != Double.doubleToRawLongBits(expected)) {
-      throw row.wrongData("at byte " + offset);
+  final void checkWords(long start, long words, IntToDoubleFunction expected) {
+    for (int first = 0; first < words; first += piece.length) {
+      int count = (int) Math.min(piece.length, words - first);
+      long offset = start + (long) first * Double.BYTES;
+      MemorySegment.copy(memory, JAVA_DOUBLE_UNALIGNED, offset, piece, 0, count);
+      for (int index = 0; index < count; index++) {
+        if (Double.compare(piece[index], expected.applyAsDouble(first + index)) != 0) {
+          throw row.wrongData("at byte " + (offset + (long) index * Double.BYTES));
+        }
+      }
     }
   }
 

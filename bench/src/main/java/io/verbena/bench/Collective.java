@@ -134,10 +134,11 @@ final class Collective implements Exercise {
   private void checkSum(int fromFirst) {
     int lowest = kind.flow != Flow.ALONG ? 0 : kind == CollectiveCall.SCAN ? rank : rank + 1;
     int terms = ranks - lowest;
-    for (int index = 0; terms > 0 && index < bytes / Double.BYTES; index++) {
-      double ends =
-          Buffer.word(fromFirst + lowest, index) + Buffer.word(fromFirst + ranks - 1, index);
-      in.checkWord((long) index * Double.BYTES, ends * terms / 2);
-    }
+    int first = fromFirst + lowest;
+    int last = fromFirst + ranks - 1;
+    in.checkWords(
+        0,
+        terms > 0 ? bytes / Double.BYTES : 0,
+        index -> (Buffer.word(first, index) + Buffer.word(last, index)) * terms / 2);
   }
 }

@@ -1,7 +1,5 @@
 package io.verbena.bench;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-
 import io.verbena.ArrayOrder;
 import io.verbena.Communicator;
 import io.verbena.Datatype;
@@ -12,6 +10,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.nio.channels.FileChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -116,9 +116,10 @@ final class FileExercise implements Exercise {
   @Override
   public void prepare(int seed) {
     MemorySegment staged = MemorySegment.ofBuffer(plain.clear());
+    DoubleBuffer doubles = plain.order(ByteOrder.nativeOrder()).asDoubleBuffer();
     for (int index = 0; index < words; index++) {
       double word = Buffer.word(seed, reads() ? plainOffset / Double.BYTES + index : inFile(index));
-      staged.setAtIndex(JAVA_DOUBLE_UNALIGNED, index, word);
+      doubles.put(index, word);
     }
     if (reads()) {
       moveByChannel(true);
@@ -152,10 +153,9 @@ final class FileExercise implements Exercise {
     if (!reads() || access == Access.CHANNEL_READ) {
       buffer.memory.copyFrom(staged);
     }
-    for (int index = 0; index < words; index++) {
-      long expected = reads() ? inFile(index) : plainOffset / Double.BYTES + index;
-      buffer.checkWord((long) index * Double.BYTES, Buffer.word(seed, expected));
-    }
+    long first = plainOffset / Double.BYTES;
+    buffer.checkWords(
+        0, words, index -> Buffer.word(seed, reads() ? inFile(index) : first + index));
   }
 
   private void moveByChannel(boolean writes) {

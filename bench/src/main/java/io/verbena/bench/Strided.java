@@ -31,10 +31,8 @@ final class Strided extends PairExercise {
   @Override
   public void verify(int seed) {
     returnAgain(buffer, message);
-    for (int index = 0; index < STRIDE * doubles; index++) {
-      double expected = Buffer.word(index % STRIDE == 0 ? seed : 0, index);
-      buffer.checkWord((long) index * Double.BYTES, expected);
-    }
+    buffer.checkWords(
+        0, (long) STRIDE * doubles, index -> Buffer.word(index % STRIDE == 0 ? seed : 0, index));
   }
 
   @Override
