@@ -267,11 +267,26 @@
           </systemPropertyVariables>
         </configuration>
         <executions>
+          <!-- Jobs often wait, so two test classes run at a time. -->
           <execution>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludedGroups>${tests.excluded},guest</excludedGroups>
+              <forkCount>2</forkCount>
+            </configuration>
+          </execution>
+          <!-- An emulated guest needs the cores to itself. -->
+          <execution>
+            <id>guest</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>guest</groups>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Whole jobs on a real verbs device, as it works and as it fails. */
 @Tag("slow")
+@Tag("guest")
 @DisabledIfEnvironmentVariable(named = "WITHOUT_SOFT_ROCE", matches = ".+")
 class SoftRoceIT {
   private static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
