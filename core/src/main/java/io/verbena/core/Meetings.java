@@ -275,8 +275,8 @@ final class Meetings extends Node {
     }
     if (odd >= 0) {
       collective.fault = explain();
-    } else if (board.trays instanceof Trays trays && isOnTray(1 - board.rank)) {
-      trays.keep((int) Memory.getLong(board.dataOf(1 - board.rank)) & 1);
+    } else if (board.trays != null && isOnTray(1 - board.rank)) {
+      board.trays.keep((int) Memory.getLong(board.dataOf(1 - board.rank)) & 1);
     }
     return odd < 0;
   }

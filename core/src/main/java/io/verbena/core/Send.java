@@ -22,9 +22,6 @@ final class Send extends Transfer implements Link.Completion {
   /** So many fragments at a time, so that a long message leaves room to receive. */
   private static final int STREAM_BURST = 8;
 
-  /** Fewer bytes are copied into frames, and out again, sooner than a link is called twice more. */
-  private static final int LONG_FRAMES_FROM = 24 << 10;
-
   /** Whether its data may be overwritten while it is in flight. */
   boolean copiesData;
 
@@ -203,9 +200,10 @@ final class Send extends Transfer implements Link.Completion {
 
   private boolean sendFragment(Peer to, long header, long limit, int fragment) {
     int length = (int) Math.min(limit - position, fragment);
-    if (limit - position >= LONG_FRAMES_FROM && to.link.longestPayload() > 0 && isOneRun()) {
+    int longPayload = to.link.longPayload(limit - position, outlivesCall);
+    if (longPayload > 0 && isOneRun()) {
       if (Frames.kind(header) != Frames.EAGER_FIRST) {
-        return sendLongFrame(to.link, header, limit);
+        return sendLongFrame(to.link, header, longPayload, position + longPayload < limit);
       }
       // Its header must come only once. It also takes the odd bytes.
       length = Memory.CACHE_LINE + (int) (bytes % Long.BYTES);
@@ -223,14 +221,13 @@ final class Send extends Transfer implements Link.Completion {
     return true;
   }
 
-  private boolean sendLongFrame(Link link, long header, long limit) {
-    int length = (int) Math.min(limit - position, link.longestPayload()) & -Long.BYTES;
+  private boolean sendLongFrame(Link link, long header, int length, boolean moreFollows) {
     long frame = link.claim(Frames.FRAGMENT_PAYLOAD + length);
     if (frame == Link.FULL) {
       return false;
     }
     Memory.putLong(frame, header);
-    int gone = link.sendAhead(array(), offsetOfNext(), outlivesCall || position + length < limit);
+    int gone = link.sendAhead(array(), offsetOfNext(), outlivesCall || moreFollows);
     read(position + gone, frame + Frames.FRAGMENT_PAYLOAD + gone, length - gone);
     link.commit();
     position += length;

@@ -8,6 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -44,6 +45,9 @@ public final class RawSocket {
 
   private final MemorySegment scratch = Arena.ofAuto().allocate(WORD + Long.BYTES, Long.BYTES);
   private int descriptor;
+
+  /** Weak, since they hold on to the program's arrays. */
+  private WeakReference<@Nullable Tails> tails = new WeakReference<>(null);
 
   private RawSocket() {}
 
@@ -101,9 +105,17 @@ public final class RawSocket {
   }
 
   private long transfer(Syscall call, @Nullable Object array, long offset, int bytes, int flags) {
-    return array == null
-        ? call.call(descriptor, offset, bytes, flags, 0, 0)
-        : ArrayCall.transfer(call, descriptor, array, offset, bytes, flags);
+    if (array == null) {
+      return call.call(descriptor, offset, bytes, flags, 0, 0);
+    }
+    Tails known = tails.get();
+    if (known == null) {
+      known = new Tails();
+      tails = new WeakReference<>(known);
+    }
+    long result = ArrayCall.transfer(call, descriptor, known.of(array, offset), bytes, flags);
+    // A broken connection shows at the next call: as the end of the stream, or at a write's header.
+    return result < 0 ? -EAGAIN : result;
   }
 
   /** Sends a file's pages themselves. A change to them may show until the peer has read them. */

@@ -51,9 +51,8 @@ enum Syscall {
 
   private static final ThreadLocal<MemorySegment> CALL_STATE = new ThreadLocal<>();
 
-  static final Linker.Option CAPTURE_ERRNO = Linker.Option.captureCallState("errno");
-
-  private static final MethodHandle SYSCALL = link(JAVA_LONG, CAPTURE_ERRNO);
+  private static final MethodHandle SYSCALL =
+      link(JAVA_LONG, Linker.Option.captureCallState("errno"));
 
   final long number;
 
@@ -68,35 +67,26 @@ enum Syscall {
    * @param second the layout of a call's second argument
    */
   @SuppressWarnings("restricted")
-  static MethodHandle link(MemoryLayout second, Linker.Option... options) {
+  static MethodHandle link(MemoryLayout second, Linker.Option option) {
     return Linker.nativeLinker()
         .downcallHandle(
             Linker.nativeLinker().defaultLookup().findOrThrow("syscall"),
             FunctionDescriptor.of(
                 JAVA_LONG, JAVA_LONG, JAVA_LONG, second, JAVA_LONG, JAVA_LONG, JAVA_LONG,
                 JAVA_LONG),
-            options);
+            option);
   }
 
-  /** Where this thread's calls leave their errno. */
-  static MemorySegment state() {
+  /** Gives the result, or the negated errno. */
+  long call(long a, long b, long c, long d, long e, long f) {
     MemorySegment state = CALL_STATE.get();
     if (state == null) {
       state = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
       CALL_STATE.set(state);
     }
-    return state;
-  }
-
-  static long outcome(long result, MemorySegment state) {
-    return result == -1 ? -state.get(JAVA_INT, ERRNO) : result;
-  }
-
-  /** Gives the result, or the negated errno. */
-  long call(long a, long b, long c, long d, long e, long f) {
-    MemorySegment state = state();
     try {
-      return outcome((long) SYSCALL.invokeExact(state, number, a, b, c, d, e, f), state);
+      long result = (long) SYSCALL.invokeExact(state, number, a, b, c, d, e, f);
+      return result == -1 ? -state.get(JAVA_INT, ERRNO) : result;
     } catch (Throwable impossible) {
       throw new LinkageError(name(), impossible);
     }

@@ -12,7 +12,7 @@ public interface Inbox {
     int bytes();
 
     /**
-     * Reads those that have come, and gives their number. Call it once at most.
+     * Reads some of those that have come, or none, and gives their number. Call it once at most.
      *
      * @param array of a primitive type other than boolean; if null, the offset is an address
      */
@@ -23,7 +23,7 @@ public interface Inbox {
   void onFrame(int peer, long address, int bytes);
 
   /**
-   * Offers the rest of a {@linkplain Link#longestPayload long frame}, to be read straight to its
+   * Offers the rest of a {@linkplain Link#longPayload long frame}, to be read straight to its
    * place. If this gives false it has read nothing, and the next piece comes as a frame.
    *
    * @param header the address of the frame's header

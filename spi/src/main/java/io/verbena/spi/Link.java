@@ -40,10 +40,10 @@ public interface Link {
   void commit();
 
   /**
-   * The most payload of a long frame, or zero if it has none. Such a frame has {@link #HEADER_ROOM}
-   * and then a multiple of 8 bytes, which may arrive in pieces, each behind a copy of that header.
+   * How many of so many bytes are best sent in one long frame now, or zero. Such a frame has {@link
+   * #HEADER_ROOM} and then its payload, which may arrive in pieces, each behind that same header.
    */
-  default int longestPayload() {
+  default int longPayload(long bytes, boolean moreIsLikely) {
     return 0;
   }
 

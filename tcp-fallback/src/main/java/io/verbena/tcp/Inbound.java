@@ -75,11 +75,7 @@ final class Inbound {
       return bytes;
     }
     if (!hasRecord()) {
-      int taken = offerPayload(stream);
-      if (taken >= 0) {
-        return taken;
-      }
-      work = fill(stream);
+      work = isAtPayload() ? readPayload(stream) : fill(stream, sparingly());
     }
     for (int left = budget; left > 0 && hasRecord(); left--) {
       handleRecord();
@@ -88,21 +84,32 @@ final class Inbound {
     return work;
   }
 
-  /** If a long frame's header is all that is here, gives how much the inbox read; or else -1. */
-  private int offerPayload(Stream stream) throws IOException {
-    long record = base + start;
-    if (end - start != Wire.LONG_HEADER
-        || Memory.getInt(record) != Wire.LONG
-        || !(stream instanceof KernelStream own)) {
-      return -1;
+  /** Whether a long frame's header is all that is here. */
+  private boolean isAtPayload() {
+    return end - start == Wire.LONG_HEADER && Memory.getInt(base + start) == Wire.LONG;
+  }
+
+  /** Reads it to its place if the inbox knows one, and otherwise into the buffer. */
+  private int readPayload(Stream stream) throws IOException {
+    if (!(stream instanceof KernelStream own)) {
+      return fill(stream, MAX_BUFFER);
     }
-    unread.prepare(own.socket(), Memory.getInt(record + Wire.LENGTH));
-    if (!inbox.takePayload(peer, record + Wire.FRAME_HEADER, unread)) {
-      return -1;
+    unread.prepare(own.socket(), Memory.getInt(base + start + Wire.LENGTH));
+    if (!inbox.takePayload(peer, base + start + Wire.FRAME_HEADER, unread)) {
+      return fill(stream, MAX_BUFFER);
+    }
+    if (unread.leadIn() > 0) {
+      return fill(stream, unread.leadIn());
     }
     int taken = requireOpen(unread.outcome());
     onPayloadGone(taken, 0);
     return taken;
+  }
+
+  /** The most to read between records. */
+  private int sparingly() {
+    boolean isBulkLikely = gets.isAnyDue() || longIsLikelyFor > 0;
+    return isBulkLikely ? neededBytes() - (end - start) + READ_AHEAD : MAX_BUFFER;
   }
 
   private void deliverPayload(long record, int length) {
@@ -131,7 +138,7 @@ final class Inbound {
   }
 
   /** Reads behind the start of the next record, which moves to the front to stay in cache. */
-  private int fill(Stream stream) throws IOException {
+  private int fill(Stream stream, int most) throws IOException {
     if (wasFilled && buffer.capacity() < MAX_BUFFER) {
       ByteBuffer larger = ByteBuffer.allocateDirect(Math.min(MAX_BUFFER, 4 * buffer.capacity()));
       moveTo(larger, Wire.addressOf(larger));
@@ -139,10 +146,7 @@ final class Inbound {
       moveTo(buffer, base);
     }
     int room = buffer.capacity() - end;
-    boolean isRefused = end == Wire.LONG_HEADER && Memory.getInt(base) == Wire.LONG;
-    boolean isSparing = (gets.isAnyDue() || longIsLikelyFor > 0) && !isRefused;
-    int wanted = isSparing ? Math.min(room, neededBytes() - end + READ_AHEAD) : room;
-    int bytes = requireOpen(stream.read(base + end, wanted));
+    int bytes = requireOpen(stream.read(base + end, Math.min(room, most)));
     end += bytes;
     wasFilled = bytes == room;
     return bytes;

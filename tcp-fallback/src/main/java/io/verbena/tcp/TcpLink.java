@@ -89,8 +89,12 @@ final class TcpLink implements Link {
   }
 
   @Override
-  public int longestPayload() {
-    return stream instanceof KernelStream ? Wire.MAX_PAYLOAD : 0;
+  public int longPayload(long bytes, boolean moreIsLikely) {
+    // In a stream, copied messages share their system calls.
+    boolean isWorthIt = bytes >= (hidesRoundTrip(moreIsLikely) ? Wire.WRITE_UNIT : Wire.LONG_FROM);
+    return isWorthIt && stream instanceof KernelStream
+        ? (int) Math.min(bytes, Wire.MAX_PAYLOAD) & -Long.BYTES
+        : 0;
   }
 
   @Override

@@ -45,6 +45,9 @@ final class Wire {
   /** Among other large messages, a longer one is better got from its sender than copied. */
   static final int LENT_ABOVE = 32 << 10;
 
+  /** Fewer bytes are copied into frames, and out again, in less than a long frame's extra calls. */
+  static final int LONG_FROM = 48 << 10;
+
   /** Buffers start small, so that a quiet link costs little. */
   static final int FIRST_BUFFER = 4 << 10;
 

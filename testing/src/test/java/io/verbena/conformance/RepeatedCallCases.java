@@ -93,8 +93,9 @@ final class RepeatedCallCases {
         Call call = Cycle.pick(Call.values(), shared.nextInt(100));
         int count = shared.nextInt(250, shared.nextInt(4) == 0 ? room / 2 : 2000);
         int first = own.nextInt(3);
-        new Trial(world, memory[first], memory[(first + 1) % 3], count, shared.nextInt(2), turn)
-            .run(call);
+        MemorySegment out = memory[first].asSlice(0, 16L * count);
+        MemorySegment in = memory[(first + 1) % 3].asSlice(0, 16L * count);
+        new Trial(world, out, in, count, shared.nextInt(2), turn).run(call);
       }
     }
   }

@@ -74,11 +74,16 @@ public final class Jacobi implements Application {
   /** Gives the sum of the squares of a row's changes. */
   private static double relax(double[] old, double[] next, int row, int side) {
     double squares = 0;
+    double left = old[row];
+    double middle = old[row + 1];
     for (int at = row + 1; at < row + side - 1; at++) {
-      double mean = (old[at - side] + old[at + side] + old[at - 1] + old[at + 1]) * 0.25;
-      double change = mean - old[at];
+      double right = old[at + 1];
+      double mean = (old[at - side] + old[at + side] + left + right) * 0.25;
+      double change = mean - middle;
       squares += change * change;
       next[at] = mean;
+      left = middle;
+      middle = right;
     }
     return squares;
   }

@@ -46,10 +46,8 @@ public final class RankOptions {
     offerSwitch("ExitOnOutOfMemoryError", true);
     // One access to native memory is seven calls deep in the JDK, and the default allows fifteen.
     offer("MaxInlineLevel", 30);
-    options.add("-XX:CompileCommand=quiet");
-    // Or else each system call on an array allocates a segment.
-    options.add("-XX:CompileCommand=inline,jdk.internal.foreign.HeapMemorySegmentImpl*::dup");
     // Start-up runs this method just often enough to compile it, which takes 7 MB that stay.
+    options.add("-XX:CompileCommand=quiet");
     options.add(
         "-XX:CompileCommand=exclude,jdk.internal.classfile.impl.StackMapGenerator::processBlock");
     return options;
