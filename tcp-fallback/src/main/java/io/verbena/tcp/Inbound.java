@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
-/** Reads one connection: frames into a buffer, and bulk data straight to their place. */
+/** Reads one connection: frames into a buffer, and bulk data straight to its place. */
 final class Inbound {
   /**
    * The buffer grows to this whenever a read fills it. Bytes of a put that land in it are copied
