@@ -94,7 +94,7 @@ final class Tuning {
     boolean meets = mayMeet && !isForPairsMessages(kind, bytes);
     return switch (kind) {
       case BARRIER -> meets ? DIRECT : barrier();
-      case BROADCAST -> meets && bytes >= directRootedBytes() ? DIRECT : broadcast(bytes);
+      case BROADCAST -> meets && suitsDirectBroadcast(bytes) ? DIRECT : broadcast(bytes);
       case REDUCE -> meets && bytes >= directRootedBytes() ? DIRECT : reduce(bytes, commutative);
       case ALL_REDUCE -> meets ? DIRECT : allReduce(bytes, commutative);
       case SCAN, EXCLUSIVE_SCAN -> scan(bytes, meets);
@@ -128,6 +128,11 @@ final class Tuning {
     return algorithm == DIRECT
         ? bytes * size > (crowded ? CROWDED_FOLD_ALL_BYTES : FOLD_ALL_BYTES)
         : commutative && bytes >= LONG_VECTOR_BYTES;
+  }
+
+  /** Beyond one pass, two ranks are better served by a message, whose copies overlap. */
+  private boolean suitsDirectBroadcast(long bytes) {
+    return bytes >= directRootedBytes() && (size > 2 || bytes <= PAIRS_PART_BYTES);
   }
 
   private long directRootedBytes() {

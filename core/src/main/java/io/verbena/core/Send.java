@@ -213,7 +213,8 @@ final class Send extends Transfer implements Link.Completion {
       return false;
     }
     if (span != null && !span.isContiguous()) {
-      takeLines(frame + Frames.FRAGMENT_PAYLOAD, length);
+      // The small stores of packing would fetch them only a few at a time.
+      Memory.takeLines(frame + Frames.FRAGMENT_PAYLOAD, length);
     }
     read(position, frame + Frames.FRAGMENT_PAYLOAD, length);
     Memory.putLong(frame, header);
@@ -222,15 +223,6 @@ final class Send extends Transfer implements Link.Completion {
     position += length;
     engine.moved++;
     return true;
-  }
-
-  /**
-   * A processor fetches few lines at a time for a run of small stores, but many for one to each.
-   */
-  private static void takeLines(long payload, int length) {
-    for (int at = 0; at <= length - Long.BYTES; at += Memory.CACHE_LINE) {
-      Memory.putLong(payload + at, 0);
-    }
   }
 
   private boolean sendLongFrame(Link link, long header, int length, boolean moreFollows) {

@@ -17,8 +17,10 @@ import io.verbena.spi.Memory;
  * word:    | stamp (32) | length (30) | mail seen (1) | mail sent (1) |
  * </pre>
  *
- * The writer stores the word last, with release order. Its stamp names the ring position, and the
- * reader never writes to the ring. A slot near the ring's end runs on into the overhang.
+ * The writer stores the word last, with release order. Its stamp names the ring position, so the
+ * reader need not clear it. A slot near the ring's end runs on into the overhang. In a long run of
+ * frames the reader {@linkplain Memory#takeLines takes the lines} that it has read, so that the
+ * writer gets them back sooner.
  *
  * <p>Old payload could pass for a word, so the writer clears the place of the next word before it
  * publishes a slot. It clears further ahead where it can, because that takes the cache lines from
@@ -40,6 +42,10 @@ final class Channel {
 
   private static final int CLEAR_BATCH = 16 * CACHE_LINE;
   private static final int MOST_EXPECTED = 72 << 10;
+
+  /** So far into a run of frames, the writer no longer finds its lines cleared in advance. */
+  private static final int LONG_RUN = 8 << 10;
+
   private static final int MAIL_SLOT = CACHE_LINE / 2;
   private static final int MAIL_BYTES = MAIL_SLOT - WORD;
 
@@ -80,6 +86,10 @@ final class Channel {
 
   private long read;
   private long reported;
+
+  /** Where {@link #read} stood when this end last waited for a reply. */
+  private long runStart;
+
   private int peekedWord;
   private boolean peekedMail;
 
@@ -163,6 +173,7 @@ final class Channel {
   private void expectLikeLast() {
     long recent = written - writtenAtLastWait;
     writtenAtLastWait = written;
+    runStart = recent > 0 ? read : runStart;
     if (recent > MOST_EXPECTED) {
       expectedEnd = written;
     } else if (recent > 0) {
@@ -254,6 +265,9 @@ final class Channel {
     if (peekedMail) {
       flags ^= SEEN;
     } else {
+      if (peekedBytes() > SMALL_FRAME && read - runStart >= LONG_RUN) {
+        Memory.takeLines(inLane + RING + (read & mask), peekedBytes());
+      }
       read = slotEnd(read, peekedBytes());
       if (read - reported > mask >>> 2) {
         reportRoom();

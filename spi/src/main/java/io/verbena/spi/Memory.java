@@ -81,6 +81,16 @@ public final class Memory {
     MemorySegment.copy(ALL, from, ALL, to, bytes);
   }
 
+  /**
+   * Zeroes a word in each cache line of a range. That makes the lines this core's alone, and many
+   * at a time. Another core then takes them about twice as fast as lines that two have shared.
+   */
+  public static void takeLines(long address, int bytes) {
+    for (int at = 0; at <= bytes - Long.BYTES; at += CACHE_LINE) {
+      putLong(address + at, 0);
+    }
+  }
+
   /** Rounds up to a multiple of a power of two. */
   public static long alignUp(long value, long alignment) {
     return (value + alignment - 1) & -alignment;

@@ -16,6 +16,7 @@ import java.lang.invoke.VarHandle;
 public final class Pipeline implements Wire {
   private static final int SLOT = 16 << 10;
   private static final int SLOTS = 16;
+  private static final int LINE = 64;
   private static final long FILLED = 0;
   private static final long EMPTIED = 128;
   private static final long FIRST_SLOT = 256;
@@ -46,9 +47,14 @@ public final class Pipeline implements Wire {
 
   @Override
   public void receive(MemorySegment buffer) {
+    boolean isReused = buffer.byteSize() > SLOTS * SLOT;
     for (long at = 0; at < buffer.byteSize(); at += SLOT) {
       await(FILLED, passed + 1);
       MemorySegment.copy(shared, slot(), buffer, at, Math.min(SLOT, buffer.byteSize() - at));
+      // The sender takes back a line that was written sooner than one that was only read.
+      for (int line = 0; isReused && line < SLOT; line += LINE) {
+        WORD.set(shared, slot() + line, 0L);
+      }
       WORD.setRelease(shared, EMPTIED, ++passed);
     }
   }
