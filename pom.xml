@@ -233,6 +233,15 @@
       <id>lint</id>
       <build>
         <plugins>
+          <!-- It has no JDK to find then, and warns when modules are built at the same time. -->
+          <plugin>
+            <artifactId>maven-toolchains-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
