@@ -54,6 +54,8 @@
     <jcstress.version>0.16</jcstress.version>
     <!-- A plain build leaves out the tests with this tag. bin/test runs them. -->
     <tests.excluded>slow</tests.excluded>
+    <!-- With more, Maven loads the test classes itself, and so must run on JDK 25. -->
+    <tests.forks>1</tests.forks>
     <!-- A module that programs compile against sets this to false. -->
     <module.internal>true</module.internal>
     <errorprone.options>-XepDisableWarningsInGeneratedCode</errorprone.options>
@@ -231,6 +233,9 @@
     <!-- The formatter and linters. Maven itself must run on JDK 25 for these: use bin/test. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <tests.forks>2</tests.forks>
+      </properties>
       <build>
         <plugins>
           <!-- It has no JDK to find then, and warns when modules are built at the same time. -->

@@ -267,7 +267,7 @@
           </systemPropertyVariables>
         </configuration>
         <executions>
-          <!-- Jobs often wait, so two test classes run at a time. -->
+          <!-- Jobs often wait, so bin/test runs two test classes at a time. -->
           <execution>
             <goals>
               <goal>integration-test</goal>
@@ -275,7 +275,7 @@
             </goals>
             <configuration>
               <excludedGroups>${tests.excluded},guest</excludedGroups>
-              <forkCount>2</forkCount>
+              <forkCount>${tests.forks}</forkCount>
             </configuration>
           </execution>
           <!-- An emulated guest needs the cores to itself. -->

@@ -33,8 +33,18 @@ final class Exhaustion implements Thread.UncaughtExceptionHandler {
     this.membership = membership;
     words = "rank " + manager.rank() + " ran out of memory";
     lastWords = ("verbena: " + words + "\n").getBytes(US_ASCII);
-    // The first run of a call links it, which takes memory.
+    rehearse();
+  }
+
+  /** The first run of a call links it and sets its classes up, which takes memory. */
+  private void rehearse() {
     sayLastWords(0);
+    try {
+      // It removes nothing, but needs the same class of the JDK's as a halt does.
+      runtime.removeShutdownHook(Thread.currentThread());
+    } catch (IllegalStateException alreadyShuttingDown) {
+      // Then that class is ready.
+    }
   }
 
   /** Or else each job of a process would keep all before it in memory. */
