@@ -1,20 +1,16 @@
 package io.verbena.linux;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.SocketAddress;
 import java.net.SocketException;
-import java.nio.ByteOrder;
-import java.nio.channels.SocketChannel;
+import java.nio.channels.NetworkChannel;
+import java.util.concurrent.ThreadLocalRandom;
+import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,25 +19,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RawSocket {
   private static final int EINTR = 4;
+  private static final int EBADF = 9;
   private static final int EAGAIN = 11;
-  private static final int ENOTSOCK = 88;
   private static final int MSG_NOSIGNAL = 0x4000;
   private static final int MSG_MORE = 0x8000;
   private static final int IPPROTO_TCP = 6;
   private static final int TCP_CORK = 3;
+  private static final int TCP_KEEPIDLE = 4;
   private static final int TCP_CONGESTION = 13;
-  private static final int AF_INET = 2;
-  private static final int AF_INET6 = 10;
   private static final String UNPACED = "reno";
 
   /** The kernel gives out the lowest free descriptor, so none lies far beyond the others. */
   private static final int LONGEST_GAP = 4096;
 
-  // In scratch: a struct sockaddr_storage, and a word for a call to read and update.
-  private static final int PORT = 2;
-  private static final int IPV4 = 4;
-  private static final int IPV6 = 8;
-  private static final int WORD = 128;
+  private static final int MARKS = 4;
+  private static final int LEAST_MARK = 1 << 14;
+
+  /** In scratch, after an option's value: a word for a call to read and update. */
+  private static final int WORD = 16;
 
   private final MemorySegment scratch = Arena.ofAuto().allocate(WORD + Long.BYTES, Long.BYTES);
   private int descriptor;
@@ -52,39 +47,46 @@ public final class RawSocket {
   private RawSocket() {}
 
   /**
-   * The JDK does not tell a channel's descriptor, but only one has its two addresses.
+   * The JDK does not tell a channel's descriptor. So a harmless option of the channel is given
+   * several random values, and only one descriptor shows them all.
    *
-   * @return null if none is found, as when the connection has been reset
+   * @return null if none is found
    */
-  public static @Nullable RawSocket under(SocketChannel channel) throws IOException {
-    RawSocket socket = new RawSocket();
-    for (int unused = 0; unused < LONGEST_GAP; socket.descriptor++) {
-      long result = socket.ask(Syscall.GETPEERNAME);
-      if (result == 0
-          && socket.hasAnswered(channel.getRemoteAddress())
-          && socket.ask(Syscall.GETSOCKNAME) == 0
-          && socket.hasAnswered(channel.getLocalAddress())) {
-        return socket;
+  public static @Nullable RawSocket under(NetworkChannel channel) throws IOException {
+    int usual = channel.getOption(ExtendedSocketOptions.TCP_KEEPIDLE);
+    try {
+      RawSocket socket = new RawSocket();
+      int mark = mark(channel);
+      for (int unused = 0; unused < LONGEST_GAP; socket.descriptor++) {
+        long found = socket.idleSeconds();
+        for (int shown = 1; found == mark; shown++) {
+          if (shown == MARKS) {
+            return socket;
+          }
+          mark = mark(channel);
+          found = socket.idleSeconds();
+        }
+        unused = found == -EBADF ? unused + 1 : 0;
       }
-      unused = result == 0 || result == -ENOTSOCK ? 0 : unused + 1;
+      return null;
+    } finally {
+      channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, usual);
     }
-    return null;
   }
 
-  private long ask(Syscall query) {
-    scratch.set(JAVA_INT, WORD, WORD);
-    return query.call(descriptor, scratch.address(), scratch.address() + WORD);
+  private static int mark(NetworkChannel channel) throws IOException {
+    int seconds = LEAST_MARK + ThreadLocalRandom.current().nextInt(LEAST_MARK);
+    channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, seconds);
+    return seconds;
   }
 
-  private boolean hasAnswered(SocketAddress expected) throws IOException {
-    int family = scratch.get(JAVA_SHORT, 0);
-    if (family != AF_INET && family != AF_INET6) {
-      return false;
-    }
-    MemorySegment host = family == AF_INET ? scratch.asSlice(IPV4, 4) : scratch.asSlice(IPV6, 16);
-    int port = Short.toUnsignedInt(scratch.get(JAVA_SHORT.withOrder(ByteOrder.BIG_ENDIAN), PORT));
-    return new InetSocketAddress(InetAddress.getByAddress(host.toArray(JAVA_BYTE)), port)
-        .equals(expected);
+  /** Or the negated errno. */
+  private long idleSeconds() {
+    scratch.set(JAVA_INT, WORD, Integer.BYTES);
+    long value = scratch.address();
+    long result =
+        Syscall.GETSOCKOPT.call(descriptor, IPPROTO_TCP, TCP_KEEPIDLE, value, value + WORD, 0);
+    return result < 0 ? result : scratch.get(JAVA_INT, 0);
   }
 
   /**
@@ -130,7 +132,10 @@ public final class RawSocket {
     setOption(TCP_CORK, Integer.BYTES);
   }
 
-  /** Takes the congestion control that every kernel has, and that never paces. */
+  /**
+   * Takes the congestion control that every kernel has, and that never paces. Call it before the
+   * socket connects or listens: the pacing that BBR turns on outlasts BBR.
+   */
   public void sendUnpaced() {
     scratch.setString(0, UNPACED);
     setOption(TCP_CONGESTION, UNPACED.length());

@@ -124,6 +124,7 @@ final class Call {
         SocketChannel channel = SocketChannel.open();
         attempt = Handshake.calling(channel, identity, peer, purpose);
         Sockets.prepare(channel, !address.getAddress().isLoopbackAddress());
+        Sockets.unpaceIfLoopback(channel, address.getAddress());
         int awaited = channel.connect(address) ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT;
         channel.register(selector, awaited, (Runnable) this::advance);
       } catch (IOException e) {

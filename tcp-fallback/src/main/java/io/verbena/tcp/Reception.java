@@ -65,6 +65,7 @@ final class Reception {
   private InetSocketAddress listenAt(InetAddress ip) throws IOException {
     ServerSocketChannel listener = ServerSocketChannel.open();
     try {
+      Sockets.unpaceIfLoopback(listener, ip);
       listener.bind(new InetSocketAddress(ip, 0), BACKLOG).configureBlocking(false);
       Runnable onCall = () -> accept(listener, !ip.isLoopbackAddress());
       listener.register(selector, SelectionKey.OP_ACCEPT, onCall);

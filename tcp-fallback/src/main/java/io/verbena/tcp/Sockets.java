@@ -1,8 +1,12 @@
 package io.verbena.tcp;
 
+import io.verbena.linux.Linux;
+import io.verbena.linux.RawSocket;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.StandardSocketOptions;
+import java.nio.channels.NetworkChannel;
 import java.nio.channels.SocketChannel;
 import jdk.net.ExtendedSocketOptions;
 
@@ -23,6 +27,18 @@ final class Sockets {
       channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 1);
       channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, PROBES);
       channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+    }
+  }
+
+  /**
+   * For a socket that is about to listen at an address, or to connect to it. Loopback has no
+   * congestion, so pacing would only delay it.
+   */
+  static void unpaceIfLoopback(NetworkChannel channel, InetAddress address) throws IOException {
+    RawSocket socket =
+        address.isLoopbackAddress() && Linux.isAvailable() ? RawSocket.under(channel) : null;
+    if (socket != null) {
+      socket.sendUnpaced();
     }
   }
 

@@ -13,6 +13,7 @@ import io.verbena.spi.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
@@ -164,14 +165,9 @@ final class TcpTransport implements Transport {
 
   private Stream streamOf(SocketChannel channel) throws IOException {
     RawSocket socket = heap == null ? null : RawSocket.under(channel);
-    if (heap == null || socket == null) {
-      return new ChannelStream(channel);
-    }
-    // Loopback has no congestion, and the pacing of BBR only delays it.
-    if (channel.socket().getInetAddress().isLoopbackAddress()) {
-      socket.sendUnpaced();
-    }
-    return new KernelStream(socket, heap);
+    return heap == null || socket == null
+        ? new ChannelStream(channel)
+        : new KernelStream(socket, heap);
   }
 
   @Override
@@ -211,9 +207,24 @@ final class TcpTransport implements Transport {
   public void sleep() {
     try {
       sleeper.select(_ -> {});
+      if (sleeper.keys().size() <= READ_ALL_LINKS) {
+        stopWatching();
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Until the next sleep, since each packet for a watched socket takes its sender longer. */
+  private void stopWatching() throws IOException {
+    for (SelectionKey key : sleeper.keys()) {
+      try {
+        key.interestOps(0);
+      } catch (CancelledKeyException closedMeanwhile) {
+        // The selection below drops it.
+      }
+    }
+    sleeper.selectNow(_ -> {});
   }
 
   @Override
