@@ -18,11 +18,6 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
-      <artifactId>verbena-memreg</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.verbena</groupId>
       <artifactId>verbena-linux</artifactId>
       <version>${project.version}</version>
     </dependency>

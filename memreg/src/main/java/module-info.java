@@ -9,7 +9,6 @@ module io.verbena.memreg {
   exports io.verbena.memreg to
       io.verbena.core,
       io.verbena.shm,
-      io.verbena.tcp,
       io.verbena.ucx,
       io.verbena.verbs;
 }

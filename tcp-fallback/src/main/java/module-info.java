@@ -1,7 +1,6 @@
 /** The TCP transport. */
 module io.verbena.tcp {
   requires io.verbena.linux;
-  requires io.verbena.memreg;
   requires io.verbena.spi;
   requires jdk.net;
   requires static org.jspecify;

@@ -155,8 +155,7 @@ final class Send extends Transfer implements Link.Completion {
       int kind = Checks.isMixed(fingerprint) ? Frames.EAGER_NAMED : Frames.EAGER;
       return sendWhole(to, kind, Arrival.NO_SEND);
     }
-    boolean pays = bytes > to.exposedEagerLimit && to.link.hidesRoundTrip(outlivesCall);
-    return (pays && expose(to)) ? offer(to) : sendFragments(to);
+    return (bytes > to.exposedEagerLimit && expose(to)) ? offer(to) : sendFragments(to);
   }
 
   private boolean expose(Peer to) {

@@ -46,7 +46,7 @@ class ModuleRulesIT {
           entry("linux", Set.of()),
           entry("memreg", Set.of("spi", "linux")),
           entry("shm-backend", Set.of("spi", "memreg", "linux")),
-          entry("tcp-fallback", Set.of("spi", "memreg", "linux")),
+          entry("tcp-fallback", Set.of("spi", "linux")),
           entry("verbs-backend", Set.of("spi", "memreg", "linux")),
           entry("ucx-backend", Set.of("spi", "memreg", "linux", "jucx")),
           entry("collectives", Set.of()),

@@ -1,7 +1,6 @@
 package io.verbena.linux;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -24,7 +23,6 @@ public final class RawSocket {
   private static final int MSG_NOSIGNAL = 0x4000;
   private static final int MSG_MORE = 0x8000;
   private static final int IPPROTO_TCP = 6;
-  private static final int TCP_CORK = 3;
   private static final int TCP_KEEPIDLE = 4;
   private static final int TCP_CONGESTION = 13;
   private static final String UNPACED = "reno";
@@ -120,30 +118,15 @@ public final class RawSocket {
     return result < 0 ? -EAGAIN : result;
   }
 
-  /** Sends a file's pages themselves. A change to them may show until the peer has read them. */
-  public int sendFile(int file, long offset, int bytes) throws IOException {
-    scratch.set(JAVA_LONG, WORD, offset);
-    return moved(Syscall.SENDFILE.call(descriptor, file, scratch.address() + WORD, bytes, 0, 0));
-  }
-
-  /** While it is corked, only full packets leave. */
-  public void cork(boolean on) {
-    scratch.set(JAVA_INT, 0, on ? 1 : 0);
-    setOption(TCP_CORK, Integer.BYTES);
-  }
-
   /**
    * Takes the congestion control that every kernel has, and that never paces. Call it before the
    * socket connects or listens: the pacing that BBR turns on outlasts BBR.
    */
   public void sendUnpaced() {
     scratch.setString(0, UNPACED);
-    setOption(TCP_CONGESTION, UNPACED.length());
-  }
-
-  /** A refusal costs only speed. */
-  private void setOption(int name, int bytes) {
-    Syscall.SETSOCKOPT.call(descriptor, IPPROTO_TCP, name, scratch.address(), bytes, 0);
+    // A refusal costs only speed.
+    Syscall.SETSOCKOPT.call(
+        descriptor, IPPROTO_TCP, TCP_CONGESTION, scratch.address(), UNPACED.length(), 0);
   }
 
   private static int moved(long result) throws IOException {

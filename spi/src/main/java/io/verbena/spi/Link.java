@@ -73,14 +73,6 @@ public interface Link {
   }
 
   /**
-   * Whether a message above {@link Transport.Thresholds#exposedEager} is worth a round trip now. If
-   * that is long, it may be so only among other messages.
-   */
-  default boolean hidesRoundTrip(boolean moreIsLikely) {
-    return true;
-  }
-
-  /**
    * Lets a waiter take a frame without a poll. It spins for at most a few microseconds, and gives
    * the address of the peer's next frame, or zero. The frame stays next until it is consumed or
    * polled.

@@ -22,12 +22,9 @@ final class Inbound {
   /** So many other records after a long frame, a further one is no longer likely. */
   private static final int RECORDS_AMONG_LONG = 8;
 
-  final Gets gets = new Gets();
-
   private final int peer;
   private final Inbox inbox;
   private final Regions regions;
-  private final Outbound outbound;
   private final UnreadPayload unread = new UnreadPayload();
   private ByteBuffer buffer = ByteBuffer.allocateDirect(Wire.FIRST_BUFFER);
   private long base = Wire.addressOf(buffer);
@@ -39,11 +36,10 @@ final class Inbound {
   private int putLeft;
   private int longIsLikelyFor;
 
-  Inbound(int peer, Inbox inbox, Regions regions, Outbound outbound) {
+  Inbound(int peer, Inbox inbox, Regions regions) {
     this.peer = peer;
     this.inbox = inbox;
     this.regions = regions;
-    this.outbound = outbound;
   }
 
   /** Whether a record can be handled without reading. */
@@ -60,7 +56,6 @@ final class Inbound {
       case Wire.FRAME -> length >= 0 && length <= Wire.MAX_FRAME ? Wire.recordBytes(length) : 0;
       case Wire.LONG -> length > 0 && length <= Wire.MAX_PAYLOAD ? Wire.LONG_HEADER + 1 : 0;
       case Wire.PUT -> Wire.PUT_HEADER;
-      case Wire.GET -> Wire.GET_RECORD;
       default -> 0;
     };
   }
@@ -108,8 +103,7 @@ final class Inbound {
 
   /** The most to read between records. */
   private int sparingly() {
-    boolean isBulkLikely = gets.isAnyDue() || longIsLikelyFor > 0;
-    return isBulkLikely ? neededBytes() - (end - start) + READ_AHEAD : MAX_BUFFER;
+    return longIsLikelyFor > 0 ? neededBytes() - (end - start) + READ_AHEAD : MAX_BUFFER;
   }
 
   private void deliverPayload(long record, int length) {
@@ -182,22 +176,11 @@ final class Inbound {
     }
     start += bytes;
     longIsLikelyFor = Math.max(longIsLikelyFor - 1, 0);
-    switch (Memory.getInt(record)) {
-      case Wire.FRAME -> inbox.onFrame(peer, record + Wire.FRAME_HEADER, length);
-      case Wire.PUT -> beginPut(record, length);
-      default -> answerGet(record);
+    if (Memory.getInt(record) == Wire.FRAME) {
+      inbox.onFrame(peer, record + Wire.FRAME_HEADER, length);
+    } else {
+      beginPut(record, length);
     }
-  }
-
-  private void answerGet(long record) throws ProtocolException {
-    long key = Memory.getLong(record + Wire.KEY);
-    long address = Memory.getLong(record + Wire.ADDRESS);
-    long length = Memory.getLong(record + Wire.GET_LENGTH);
-    if (length == 0 || !Regions.isSource(key) || !regions.contains(key, address, length)) {
-      throw new ProtocolException("it read outside the memory that was exposed to it");
-    }
-    long sinkKey = Memory.getLong(record + Wire.SINK_KEY);
-    outbound.put(sinkKey, Memory.getLong(record + Wire.SINK_ADDRESS), address, length, null);
   }
 
   private void beginPut(long record, int length) throws ProtocolException {
@@ -213,7 +196,7 @@ final class Inbound {
 
   /** Asked before every write, since a receive from a peer that is given up frees its memory. */
   private void requireRoomForPut() throws ProtocolException {
-    if (Regions.isSource(putKey) || !regions.contains(putKey, putAddress, putLeft)) {
+    if (!regions.contains(putKey, putAddress, putLeft)) {
       throw new ProtocolException("it wrote outside the memory that was exposed to it");
     }
   }
@@ -221,6 +204,5 @@ final class Inbound {
   private void onLanded(int bytes) {
     putAddress += bytes;
     putLeft -= bytes;
-    gets.onLanded(putKey, bytes);
   }
 }

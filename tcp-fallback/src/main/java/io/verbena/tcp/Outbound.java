@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * straight from their owner's memory. A put goes in pieces, so that frames can pass between them.
  */
 final class Outbound {
-  private static final int MAX_BUFFER = 320 << 10;
+  private static final int MAX_BUFFER = Wire.MAX_PAYLOAD + (64 << 10);
   private static final int PIECE = 8 * Wire.WRITE_UNIT;
 
   private static final class Put {
@@ -23,8 +23,6 @@ final class Outbound {
     long remote;
     long local;
     long left;
-
-    /** Null for the answer to a get, whose memory stays unchanged until the peer has it all. */
     Link.@Nullable Completion completion;
   }
 
@@ -86,7 +84,7 @@ final class Outbound {
     pieceAfter -= shift;
   }
 
-  void put(long key, long remote, long local, long bytes, Link.@Nullable Completion completion) {
+  void put(long key, long remote, long local, long bytes, Link.Completion completion) {
     Put put = spares.isEmpty() ? new Put() : spares.removeLast();
     put.key = key;
     put.remote = remote;
@@ -100,10 +98,6 @@ final class Outbound {
    * Writes until all is out, the socket is full or the limit is reached. Gives the bytes written.
    */
   long write(Stream stream, long limit) throws IOException {
-    boolean isBatch = puts.size() > 1;
-    if (isBatch) {
-      stream.batch(true);
-    }
     long total = 0;
     while (total < limit && !isEmpty()) {
       if (pieceLeft == 0 && !puts.isEmpty()) {
@@ -116,9 +110,6 @@ final class Outbound {
       if (written < wanted) {
         break;
       }
-    }
-    if (isBatch) {
-      stream.batch(false);
     }
     if (end - start <= Wire.MAX_FRAME) {
       // Reusing the front keeps the buffer in cache.
@@ -161,15 +152,12 @@ final class Outbound {
 
   private int writePiece(Stream stream) throws IOException {
     Put put = puts.getFirst();
-    int written =
-        put.completion == null
-            ? stream.lend(put.local, pieceLeft)
-            : stream.write(put.local, pieceLeft, false);
+    int written = stream.write(put.local, pieceLeft, false);
     pieceLeft -= written;
     put.local += written;
     put.remote += written;
     if ((put.left -= written) == 0) {
-      (put.completion == null ? spares : finished).addLast(puts.removeFirst());
+      finished.addLast(puts.removeFirst());
     }
     return written;
   }

@@ -9,12 +9,4 @@ interface Stream {
 
   /** More follows if another write comes at once. */
   int write(long address, int bytes, boolean moreFollows) throws IOException;
-
-  /** Brackets writes that are better sent in full packets. */
-  default void batch(boolean begins) {}
-
-  /** Writes bytes that stay as they are until the peer has read them, and so need no copy. */
-  default int lend(long address, int bytes) throws IOException {
-    return write(address, bytes, false);
-  }
 }

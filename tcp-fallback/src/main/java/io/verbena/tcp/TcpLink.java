@@ -21,15 +21,14 @@ final class TcpLink implements Link {
   /** After a burst of so many nonblocking sends, the next is held from its first. */
   private static final int TELLING_BURST = 8;
 
-  /** Replies wait for a get that is due until so many reads in a row have found nothing. */
-  private static final int PATIENT_READS = 128;
+  /** A nonblocking send after so many unanswered bytes is taken to be one of a stream. */
+  private static final int STREAM_FROM = 32 << 10;
 
   /** A pause longer than this ends a burst. */
   private static final long BURST_GAP_NANOS = 20_000;
 
   private final int peer;
   private final BiConsumer<Integer, String> onLost;
-  private final Regions regions;
   private final Outbound outbound = new Outbound();
   private final Inbound inbound;
   private @Nullable SocketChannel channel;
@@ -49,19 +48,13 @@ final class TcpLink implements Link {
   /** Whether whole messages wait for a poll. The start of a message waits for its rest. */
   private boolean held;
 
-  /** Whether replies wait until what is coming in has come, to share a system call. */
-  private boolean repliesWait;
-
-  private int emptyReads;
-
   /** The socket was full at the last write, so only a poll tries again. */
   private boolean blocked;
 
   TcpLink(int peer, Inbox inbox, Regions regions, BiConsumer<Integer, String> onLost) {
     this.peer = peer;
     this.onLost = onLost;
-    this.regions = regions;
-    inbound = new Inbound(peer, inbox, regions, outbound);
+    inbound = new Inbound(peer, inbox, regions);
   }
 
   void onConnected(SocketChannel connected, Stream bytes, SelectionKey key) {
@@ -91,7 +84,8 @@ final class TcpLink implements Link {
   @Override
   public int longPayload(long bytes, boolean moreIsLikely) {
     // In a stream, copied messages share their system calls.
-    boolean isWorthIt = bytes >= (hidesRoundTrip(moreIsLikely) ? Wire.WRITE_UNIT : Wire.LONG_FROM);
+    boolean isStream = moreIsLikely && unansweredBytes >= STREAM_FROM;
+    boolean isWorthIt = bytes >= (isStream ? Wire.WRITE_UNIT : Wire.LONG_FROM);
     return isWorthIt && stream instanceof KernelStream
         ? (int) Math.min(bytes, Wire.MAX_PAYLOAD) & -Long.BYTES
         : 0;
@@ -128,10 +122,6 @@ final class TcpLink implements Link {
 
   @Override
   public void flush(boolean moreIsLikely) {
-    if (inbound.gets.areCompletingInARow()) {
-      repliesWait = true;
-      return;
-    }
     long now = System.nanoTime();
     if (now - lastFlush > BURST_GAP_NANOS) {
       endBurst();
@@ -155,11 +145,6 @@ final class TcpLink implements Link {
   }
 
   @Override
-  public boolean hidesRoundTrip(boolean moreIsLikely) {
-    return moreIsLikely && (unansweredBytes >= Wire.LENT_ABOVE || regions.hasSources());
-  }
-
-  @Override
   public void defer() {
     held = true;
   }
@@ -174,11 +159,9 @@ final class TcpLink implements Link {
     if (failure != null) {
       outbound.discard();
     }
-    boolean hasAskedAll = failure != null || inbound.gets.ask(outbound);
     if (stream == null || outbound.isEmpty()) {
       return false;
     }
-    repliesWait = !hasAskedAll || (repliesWait && limit < Long.MAX_VALUE);
     try {
       long written = outbound.write(stream, limit);
       blocked = written < limit && !outbound.isEmpty();
@@ -195,7 +178,6 @@ final class TcpLink implements Link {
       failure = cause;
     }
     blocked = false;
-    repliesWait = false;
     outbound.discard();
   }
 
@@ -210,23 +192,6 @@ final class TcpLink implements Link {
   @Override
   public boolean canPut(long key, long localKey) {
     return key != Transport.NO_KEY;
-  }
-
-  @Override
-  public boolean canGet(long key, long localKey) {
-    return Regions.isSource(key) && localKey != Transport.NO_KEY;
-  }
-
-  @Override
-  public void get(
-      long key, long remote, long localKey, long local, long bytes, Completion completion) {
-    inbound.gets.add(key, remote, localKey, local, bytes, completion);
-    // It may be one of many offers that have come together.
-    if (inbound.hasRecord()) {
-      repliesWait = true;
-    } else {
-      flush(true);
-    }
   }
 
   @Override
@@ -251,23 +216,12 @@ final class TcpLink implements Link {
         int received = inbound.receive(open, budget);
         work += received;
         unansweredBytes = received == 0 ? unansweredBytes : 0;
-        reply(received > 0);
-      } else if (budget > 0) {
-        reply(false);
       }
     } catch (IOException e) {
       fail(String.valueOf(e.getMessage()));
       return reportLoss();
     }
     return work == 0 && failure != null && budget > 0 ? reportLoss() : work;
-  }
-
-  private void reply(boolean hasReceived) {
-    emptyReads = hasReceived ? 0 : Math.min(emptyReads + 1, PATIENT_READS);
-    boolean mayWait = emptyReads < PATIENT_READS && inbound.gets.isAnyDue();
-    if ((outbound.hasPuts() || (repliesWait && !mayWait)) && !inbound.hasRecord()) {
-      writeUnlessBlocked();
-    }
   }
 
   private int reportLoss() {
@@ -278,12 +232,7 @@ final class TcpLink implements Link {
 
   boolean needsPoll() {
     return channel != null
-        && (failure != null
-            || held
-            || repliesWait
-            || blocked
-            || outbound.hasCompletions()
-            || inbound.hasRecord());
+        && (failure != null || held || blocked || outbound.hasCompletions() || inbound.hasRecord());
   }
 
   void prepareSleep() {

@@ -37,6 +37,6 @@ public final class TcpProvider implements TransportProvider {
   @Override
   public Transport open(Directory job, Settings settings, Heap heap, Inbox inbox)
       throws IOException {
-    return new TcpTransport(job, settings, heap, inbox);
+    return new TcpTransport(job, settings, inbox);
   }
 }

@@ -2,10 +2,9 @@ package io.verbena.tcp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbena.linux.Linux;
 import io.verbena.linux.RawSocket;
-import io.verbena.memreg.SharedHeap;
 import io.verbena.spi.Directory;
-import io.verbena.spi.Heap;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
 import io.verbena.spi.Settings;
@@ -35,7 +34,6 @@ final class TcpTransport implements Transport {
   private final Directory job;
   private final Inbox inbox;
   private final Regions regions = new Regions();
-  private final @Nullable SharedHeap heap;
   private final @Nullable TcpLink[] byPeer;
   private final Switchboard switchboard;
   private final Queue<Switchboard.Outcome> outcomes = new ConcurrentLinkedQueue<>();
@@ -49,8 +47,7 @@ final class TcpTransport implements Transport {
   private int readyBudget;
   private int readyWork;
 
-  TcpTransport(Directory job, Settings settings, Heap heap, Inbox inbox) throws IOException {
-    this.heap = heap instanceof SharedHeap shared ? shared : null;
+  TcpTransport(Directory job, Settings settings, Inbox inbox) throws IOException {
     this.job = job;
     this.inbox = inbox;
     byPeer = new TcpLink[job.size()];
@@ -70,7 +67,7 @@ final class TcpTransport implements Transport {
 
   @Override
   public Thresholds thresholds() {
-    return new Thresholds(Wire.FRAGMENT, EAGER, Wire.LENT_ABOVE, Long.MAX_VALUE);
+    return new Thresholds(Wire.FRAGMENT, EAGER, EAGER, Long.MAX_VALUE);
   }
 
   @Override
@@ -163,11 +160,9 @@ final class TcpTransport implements Transport {
     open[open.length - 1] = link;
   }
 
-  private Stream streamOf(SocketChannel channel) throws IOException {
-    RawSocket socket = heap == null ? null : RawSocket.under(channel);
-    return heap == null || socket == null
-        ? new ChannelStream(channel)
-        : new KernelStream(socket, heap);
+  private static Stream streamOf(SocketChannel channel) throws IOException {
+    RawSocket socket = Linux.isAvailable() ? RawSocket.under(channel) : null;
+    return socket == null ? new ChannelStream(channel) : new KernelStream(socket);
   }
 
   @Override
@@ -180,13 +175,10 @@ final class TcpTransport implements Transport {
     return false;
   }
 
-  /** A get saves a copy only if the memory can be lent, so no other source is worth a key. */
+  /** It has no gets, so a source needs no key. */
   @Override
   public long expose(long address, long bytes, @Nullable MemorySegment owner, Use use) {
-    boolean isSource = use == Use.SOURCE;
-    return !isSource || (heap != null && heap.offsetOf(address, bytes) != 0)
-        ? regions.add(address, bytes, isSource)
-        : NO_KEY;
+    return use == Use.SOURCE ? NO_KEY : regions.add(address, bytes);
   }
 
   @Override

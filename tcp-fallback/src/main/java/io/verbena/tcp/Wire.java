@@ -12,38 +12,29 @@ import java.nio.ByteBuffer;
  * frame: | FRAME (4) | length (4) | frame ... | padding to 8 bytes |
  * long:  | LONG (4)  | payload length (4) | header (56) | payload ... |
  * put:   | PUT (4)   | length (4) | key (8) | address (8) | bytes ... |
- * get:   | GET (4)   | 0 (4) | key (8) | address (8) | length (8) | key (8) and address (8) to put to |
  * </pre>
  */
 final class Wire {
   static final int FRAME = 1;
   static final int PUT = 2;
-  static final int GET = 4;
-  static final int LONG = 5;
+  static final int LONG = 4;
 
   static final int LENGTH = 4;
   static final int KEY = 8;
   static final int ADDRESS = 16;
-  static final int GET_LENGTH = 24;
-  static final int SINK_KEY = 32;
-  static final int SINK_ADDRESS = 40;
-  static final int GET_RECORD = 48;
   static final int FRAME_HEADER = 8;
   static final int PUT_HEADER = 24;
   static final int LONG_HEADER = FRAME_HEADER + Link.HEADER_ROOM;
 
   static final int FRAGMENT = 16 << 10;
   static final int MAX_FRAME = FRAGMENT + Link.HEADER_ROOM;
-  static final int MAX_PAYLOAD = 256 << 10;
+  static final int MAX_PAYLOAD = 1 << 20;
 
   /**
    * Bulk data is written in units just under two of the kernel's largest packets. A few bytes more
    * would cost a whole further packet.
    */
   static final int WRITE_UNIT = 2 * ((64 << 10) - 64);
-
-  /** Among other large messages, a longer one is better got from its sender than copied. */
-  static final int LENT_ABOVE = 32 << 10;
 
   /** Fewer bytes are copied into frames, and out again, in less than a long frame's extra calls. */
   static final int LONG_FROM = 48 << 10;

@@ -3,7 +3,6 @@ package io.verbena.tcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.memreg.SharedHeap;
 import io.verbena.spi.Directory;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
@@ -17,7 +16,6 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
@@ -36,7 +34,6 @@ class TcpTransportTest {
   @AfterEach
   void closeRanks() {
     ranks.forEach(rank -> rank.transport.close());
-    ranks.forEach(rank -> rank.heap.close());
   }
 
   @RepeatedTest(30)
@@ -107,18 +104,23 @@ class TcpTransportTest {
     assertThat(neverMet.lost.getFirst()).startsWith("1: no connection");
   }
 
-  @Test
-  void aPutOutsideTheExposedRangeWritesNothing() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"1, false", "0, true"})
+  void aPutToWhatIsNotExposedWritesNothing(int shift, boolean isStale) throws IOException {
     Rank origin = new Rank(0, "secret");
     Rank target = new Rank(1, "secret");
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment ones = arena.allocate(64).fill((byte) 1);
       MemorySegment memory = arena.allocate(64);
       long key = target.transport.expose(memory.address(), 32, null, Transport.Use.SINK);
+      if (isStale) {
+        target.transport.conceal(key);
+        target.transport.expose(memory.address(), 32, null, Transport.Use.SINK);
+      }
       origin
           .transport
           .link(1)
-          .put(key, memory.address() + 1, Transport.NO_KEY, ones.address(), 32, () -> {});
+          .put(key, memory.address() + shift, Transport.NO_KEY, ones.address(), 32, () -> {});
       pollUntil(() -> !target.lost.isEmpty());
       assertThat(target.lost.getFirst()).contains("outside");
       assertThat(memory.mismatch(arena.allocate(64))).isEqualTo(-1);
@@ -126,52 +128,20 @@ class TcpTransportTest {
   }
 
   @Test
-  void getsArriveWholeAndInOrderThoughTheLinkIsFull() throws IOException {
-    Rank origin = new Rank(0, "secret");
-    Rank target = new Rank(1, "secret");
-    int[] lengths = {1, 70_001, 3 << 20, 4096, 65_536};
-    MemorySegment source = Memory.ALL.asSlice(target.heap.allocate(4 << 20).address(), 4 << 20);
-    byte[] noise = new byte[4 << 20];
-    new Random(1).nextBytes(noise);
-    source.copyFrom(MemorySegment.ofArray(noise));
-    long key = target.transport.expose(source.address(), noise.length, null, Transport.Use.SOURCE);
-    Link link = origin.transport.link(1);
-    while (link.claim(Long.BYTES) != Link.FULL) {
-      link.commit();
+  void aFrameEndsEachSleepThoughNoSocketIsWatchedBetweenThem() throws IOException {
+    Rank sender = new Rank(0, "secret");
+    Rank sleeper = new Rank(1, "secret");
+    sender.send(1, 0);
+    pollUntil(() -> !sleeper.received.isEmpty());
+    for (long value = 1; value <= 5; value++) {
+      sleeper.transport.prepareSleep();
+      sender.send(1, value);
+      sender.transport.poll(0);
+      sleeper.transport.sleep();
+      long sent = value;
+      pollUntil(() -> sleeper.received.contains(sent));
     }
-    List<Integer> whole = new ArrayList<>();
-    for (int length : lengths) {
-      long sink = origin.heap.allocate(length).address();
-      long sinkKey = origin.transport.expose(sink, length, null, Transport.Use.SINK);
-      MemorySegment expected = source.asSlice(length % 1000, length);
-      assertThat(link.canGet(key, sinkKey)).isTrue();
-      Link.Completion check =
-          () -> whole.add(Memory.ALL.asSlice(sink, length).mismatch(expected) < 0 ? length : -1);
-      link.get(key, expected.address(), sinkKey, sink, length, check);
-    }
-    pollUntil(() -> whole.size() == lengths.length);
-    assertThat(whole).containsExactly(1, 70_001, 3 << 20, 4096, 65_536);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"SOURCE, 1, false", "SINK, 0, false", "SOURCE, 0, true"})
-  void aGetOfWhatIsNotOnOfferReadsNothing(Transport.Use use, int shift, boolean isStale)
-      throws IOException {
-    Rank origin = new Rank(0, "secret");
-    Rank target = new Rank(1, "secret");
-    long source = target.heap.allocate(64).address();
-    Memory.ALL.asSlice(source, 64).fill((byte) 1);
-    long key = target.transport.expose(source, 32, null, use);
-    if (isStale) {
-      target.transport.conceal(key);
-      target.transport.expose(source, 32, null, use);
-    }
-    long sink = origin.heap.allocate(32).address();
-    long sinkKey = origin.transport.expose(sink, 32, null, Transport.Use.SINK);
-    origin.transport.link(1).get(key, source + shift, sinkKey, sink, 32, () -> {});
-    pollUntil(() -> !origin.lost.isEmpty());
-    assertThat(target.lost.getFirst()).contains("read outside");
-    assertThat(Memory.getLong(sink)).isZero();
+    assertThat(sleeper.received).containsExactly(0L, 1L, 2L, 3L, 4L, 5L);
   }
 
   @Test
@@ -195,7 +165,6 @@ class TcpTransportTest {
   private final class Rank implements Directory, Inbox {
     final int rank;
     final String secret;
-    final SharedHeap heap = new SharedHeap();
     final TcpTransport transport;
     final List<Long> received = new ArrayList<>();
     final List<String> lost = new ArrayList<>();
@@ -203,14 +172,13 @@ class TcpTransportTest {
     Rank(int rank, String secret) throws IOException {
       this.rank = rank;
       this.secret = secret;
-      transport = new TcpTransport(this, Settings.defaults(), heap, this);
+      transport = new TcpTransport(this, Settings.defaults(), this);
       ranks.add(this);
     }
 
     void close() {
       ranks.remove(this);
       transport.close();
-      heap.close();
     }
 
     void send(int peer, long value) {

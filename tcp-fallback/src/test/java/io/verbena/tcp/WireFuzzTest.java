@@ -101,7 +101,7 @@ class WireFuzzTest {
       MemorySegment memory = arena.allocate(EXPOSED + 2 * GUARD);
       Regions regions = new Regions();
       long exposed = memory.address() + GUARD;
-      long key = regions.add(exposed, EXPOSED, false);
+      long key = regions.add(exposed, EXPOSED);
       for (int seed = 0; seed < SEEDS; seed++) {
         Random random = new Random(seed);
         ByteBuffer stream = damagedRecords(random, key, exposed);
@@ -195,7 +195,7 @@ class WireFuzzTest {
             throw new AssertionError(cause);
           }
         };
-    Inbound inbound = new Inbound(1, inbox, regions, new Outbound());
+    Inbound inbound = new Inbound(1, inbox, regions);
     try (SocketChannel writer = connect();
         SocketChannel reader = listener.accept()) {
       writer.configureBlocking(false);
