@@ -39,6 +39,9 @@ public final class Span {
   private final boolean readOnly;
   private final boolean writableTarget;
 
+  /** Made at its first use. Threads may race for that, since a segment is immutable. */
+  private @Nullable MemorySegment arraySegment;
+
   /** Consecutive elements of an array. */
   private Span(Object array, long index, Datatype element, long count) {
     storage = array;
@@ -386,6 +389,20 @@ public final class Span {
    */
   public Object storage() {
     return storage;
+  }
+
+  /**
+   * For code that copies the data: all of a {@link #storage()} that is an array, not of booleans.
+   *
+   * @hidden
+   */
+  public MemorySegment arraySegment() {
+    MemorySegment whole = arraySegment;
+    if (whole == null) {
+      whole = Storages.wholeSegmentOf(storage);
+      arraySegment = whole;
+    }
+    return whole;
   }
 
   /**

@@ -83,13 +83,15 @@ public final class Storages {
     }
   }
 
-  /** All of a buffer, or of an array of elements wider than a byte. */
+  /** All of a buffer, or of a primitive array other than of booleans. */
   public static MemorySegment wholeSegmentOf(Object storage) {
     if (storage instanceof Buffer buffer) {
       return segmentOf(
           buffer.remaining() == buffer.capacity() ? buffer : buffer.duplicate().clear());
     } else if (storage instanceof double[] doubles) {
       return MemorySegment.ofArray(doubles);
+    } else if (storage instanceof byte[] bytes) {
+      return MemorySegment.ofArray(bytes);
     } else if (storage instanceof int[] ints) {
       return MemorySegment.ofArray(ints);
     } else if (storage instanceof long[] longs) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Where the ranks of a communicator on one host meet. It lies in the heap of their first rank.
  *
  * <pre>
- * | left (8) | gone (8) | broken (8) | trays (16) ... | sleepers, a bit a rank ... | cells, a line a rank | notes, the same |
+ * | left (8) | gone (8) | broken (8) | copies (8) | trays (16) ... | sleepers, a bit a rank ... | cells, a line a rank | notes, the same |
  * cell: | meeting (32), mark (32) | a few bytes of data, or where the data is |
  * </pre>
  *
@@ -38,7 +38,8 @@ final class Board extends Node implements Operation.Owner {
   private static final int LEFT = 0;
   private static final int GONE = Long.BYTES;
   private static final int BROKEN = 2 * Long.BYTES;
-  private static final int TRAYS = 3 * Long.BYTES;
+  private static final int COPIES = 3 * Long.BYTES;
+  private static final int TRAYS = 4 * Long.BYTES;
   private static final int SLEEPERS = Memory.CACHE_LINE;
 
   /** Neighbouring lines are fetched in pairs. */
@@ -76,6 +77,7 @@ final class Board extends Node implements Operation.Owner {
   private final boolean isCrowded;
   private final int cellBytes;
   private final int sleeperWords;
+  private final @Nullable Trials trials;
   private final long[] exported = new long[1];
   private BufferPool.@Nullable Buffer memory;
   private long base;
@@ -102,6 +104,7 @@ final class Board extends Node implements Operation.Owner {
     inlineBytes = cellBytes - Long.BYTES;
     sleeperWords = Math.ceilDiv(size, Long.SIZE);
     trays = size == 2 ? new Trays(engine, this) : null;
+    trials = rank == 0 ? new Trials() : null;
   }
 
   private long headBytes() {
@@ -183,6 +186,22 @@ final class Board extends Node implements Operation.Owner {
   boolean isBroken() {
     VarHandle.acquireFence();
     return Memory.getLongAcquire(base + BROKEN) != 0;
+  }
+
+  /** Called as a collective starts whose data is long enough to be lent. */
+  void onLongCall(long bytes) {
+    if (trials != null && isOpen()) {
+      boolean copies = trials.onStart(bytes, System.nanoTime());
+      trials.onEnd();
+      if (copies != prefersCopies()) {
+        Memory.putLongRelease(base + COPIES, copies ? 1 : 0);
+      }
+    }
+  }
+
+  /** The first rank's advice. Ranks need not see a change of it at the same meeting. */
+  boolean prefersCopies() {
+    return Memory.getLongAcquire(base + COPIES) != 0;
   }
 
   /** Moves on to the next meeting, and gives the room for data in this rank's cell. */

@@ -97,6 +97,9 @@ final class Meetings extends Node {
     flags = 0;
     odd = -1;
     isLeaving = false;
+    if (bytes >= lendFrom() && board.users.isEmpty()) {
+      board.onLongCall(bytes);
+    }
     board.users.add(this);
     if (board.hasArrivedEarly) {
       board.hasArrivedEarly = false;
@@ -147,10 +150,13 @@ final class Meetings extends Node {
 
   /** What a place is exported as, or zero if it is better copied, or must be. */
   long exportToLend(Place place) {
-    long lendFrom = engine.waiting.isCrowded() ? LEND_FROM_IF_CROWDED : LEND_FROM;
-    return place.address != 0 && place.bytes >= lendFrom
+    return place.address != 0 && place.bytes >= lendFrom() && !board.prefersCopies()
         ? engine.neighbours.export(place.address, place.bytes)
         : 0;
+  }
+
+  private long lendFrom() {
+    return engine.waiting.isCrowded() ? LEND_FROM_IF_CROWDED : LEND_FROM;
   }
 
   /** Shows a copy of a place on one of the {@link Trays}, if it can. This rank must not read it. */

@@ -1,7 +1,7 @@
 package io.verbena.core;
 
 import io.verbena.Span;
-import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Bulk;
 import io.verbena.core.pack.Word;
 import io.verbena.layer.Connection;
 import io.verbena.memreg.BufferPool;
@@ -49,6 +49,9 @@ final class Peer extends Node {
   final long exposedEagerLimit;
   final long sharedCopyFrom;
 
+  /** Null unless this rank is the one to choose how long messages go. */
+  final @Nullable Trials trials;
+
   /** The largest eager message; negative while the peer throttles this rank. */
   long eagerLimit;
 
@@ -90,6 +93,7 @@ final class Peer extends Node {
     usualEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.eager();
     exposedEagerLimit = chosenLimit != 0 ? chosenLimit : thresholds.exposedEager();
     sharedCopyFrom = thresholds.sharedCopy();
+    trials = link.canMap() && engine.rank < rank ? new Trials() : null;
     setThrottled(false);
   }
 
@@ -153,7 +157,7 @@ final class Peer extends Node {
     if (Word.isOne(data)) {
       Memory.putLong(frame + Frames.HEADER, Word.read(data));
     } else {
-      Packer.pack(data, 0, frame + Frames.HEADER, bytes);
+      Bulk.pack(data, 0, frame + Frames.HEADER, bytes);
     }
     Memory.putLong(frame, envelope);
     link.commit();
@@ -177,7 +181,7 @@ final class Peer extends Node {
     if (length == Long.BYTES && Word.isOne(buffer)) {
       Word.write(buffer, Memory.getLong(frame + Frames.HEADER));
     } else {
-      Packer.unpack(buffer, 0, frame + Frames.HEADER, length);
+      Bulk.unpack(buffer, 0, frame + Frames.HEADER, length);
     }
     link.consume();
     return length;

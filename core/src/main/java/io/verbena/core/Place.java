@@ -1,6 +1,7 @@
 package io.verbena.core;
 
 import io.verbena.Span;
+import io.verbena.core.pack.Bulk;
 import io.verbena.core.pack.Packer;
 import io.verbena.core.pack.Word;
 import io.verbena.spi.Memory;
@@ -38,7 +39,7 @@ final class Place {
     if (span != null && length == Long.BYTES && Word.isOne(span)) {
       Memory.putLong(to, Word.read(span));
     } else if (span != null) {
-      Packer.pack(span, position + from, to, length);
+      Bulk.pack(span, position + from, to, length);
     } else {
       copy(address + from, to, length);
     }
@@ -48,7 +49,7 @@ final class Place {
     if (span != null && length == Long.BYTES && Word.isOne(span)) {
       Word.write(span, Memory.getLong(from));
     } else if (span != null) {
-      Packer.unpack(span, position + to, from, length);
+      Bulk.unpack(span, position + to, from, length);
     } else {
       copy(from, address + to, length);
     }
@@ -58,7 +59,7 @@ final class Place {
     if (length == Long.BYTES) {
       Memory.putLong(to, Memory.getLong(from));
     } else {
-      Memory.copy(from, to, length);
+      Bulk.copy(from, to, length);
     }
   }
 
@@ -73,18 +74,23 @@ final class Place {
 
   /** Copies some of its bytes to the start of another place. */
   void copyTo(long from, Place target, long length, Engine engine) {
-    if (address != 0) {
-      if (address + from != target.address) {
-        target.write(0, address + from, length);
-      }
-    } else if (target.address != 0) {
+    boolean isThere =
+        address != 0
+            ? address + from == target.address
+            : span == target.span && position + from == target.position;
+    if (isThere) {
+      return;
+    }
+    if (address != 0 && !Bulk.liesInFile(span)) {
+      target.write(0, address + from, length);
+    } else if (target.address != 0 && !Bulk.liesInFile(target.span)) {
       read(from, target.address, length);
-    } else if (span != target.span || position + from != target.position) {
-      copyOnHeap(from, target, length, engine.scratch());
+    } else {
+      copyBetweenSpans(from, target, length, engine.scratch());
     }
   }
 
-  private void copyOnHeap(long from, Place target, long length, long scratch) {
+  private void copyBetweenSpans(long from, Place target, long length, long scratch) {
     if (span != null
         && target.span != null
         && Packer.copyArrays(span, position + from, target.span, target.position, length)) {

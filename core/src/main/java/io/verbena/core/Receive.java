@@ -6,7 +6,7 @@ import io.verbena.Communicator;
 import io.verbena.ErrorKind;
 import io.verbena.Span;
 import io.verbena.Status;
-import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Bulk;
 import io.verbena.core.pack.Word;
 import io.verbena.spi.Inbox;
 import io.verbena.spi.Link;
@@ -125,9 +125,9 @@ final class Receive extends Transfer implements Link.Completion {
     } else if (span != null && count == Long.BYTES && Word.isOne(span)) {
       Word.write(span, Memory.getLong(from));
     } else if (span != null) {
-      Packer.unpack(span, start + at, from, count);
+      Bulk.unpack(span, start + at, from, count);
     } else {
-      Memory.copy(from, address + at, count);
+      Bulk.copy(from, address + at, count);
     }
   }
 
@@ -246,6 +246,14 @@ final class Receive extends Transfer implements Link.Completion {
       return;
     }
     this.sendId = sendId;
+    if (remoteKey != Transport.NO_KEY) {
+      joinTrials(peer, length);
+    }
+    if (goesInFrames) {
+      expectFragments(0);
+      peer.tell(6, Frames.header(Frames.REQUEST, sendId), enlist(), 0, length, Transport.NO_KEY, 0);
+      return;
+    }
     long mapped = remote == 0 ? 0 : peer.link.map(remoteKey, remote);
     if (address != 0 && isWorthExposing(peer, mapped, remote)) {
       key = peer.expose(address, length, segment(), Transport.Use.SINK);

@@ -6,6 +6,7 @@ import io.verbena.Communicator;
 import io.verbena.SendMode;
 import io.verbena.Span;
 import io.verbena.Status;
+import io.verbena.core.pack.Bulk;
 import io.verbena.core.pack.Packer;
 import io.verbena.memreg.BufferPool;
 import io.verbena.objects.ObjectFormat;
@@ -98,9 +99,9 @@ final class Send extends Transfer implements Link.Completion {
 
   private void read(long from, long to, long length) {
     if (span != null && copy == null) {
-      Packer.pack(span, start + from, to, length);
+      Bulk.pack(span, start + from, to, length);
     } else {
-      Memory.copy(address + from, to, length);
+      Bulk.copy(address + from, to, length);
     }
   }
 
@@ -239,9 +240,13 @@ final class Send extends Transfer implements Link.Completion {
   }
 
   private boolean offer(Peer to) {
-    expose(to);
+    if (expose(to) && trials == null) {
+      joinTrials(to, bytes);
+    }
     long opening = Frames.opening(fingerprint, enlist());
-    if (!to.write(6, envelope | Frames.OFFER, opening, bytes, key, address, arrayLength())) {
+    long shown = goesInFrames ? 0 : address;
+    long shownKey = goesInFrames ? Transport.NO_KEY : key;
+    if (!to.write(6, envelope | Frames.OFFER, opening, bytes, shownKey, shown, arrayLength())) {
       return false;
     }
     leaveQueue();
@@ -275,11 +280,11 @@ final class Send extends Transfer implements Link.Completion {
     this.receiveId = receiveId;
     position = from;
     end = to;
-    long mapped = remote == 0 ? 0 : receiver.link.map(remoteKey, remote);
+    long mapped = remote == 0 || goesInFrames ? 0 : receiver.link.map(remoteKey, remote);
     if (mapped != 0) {
       read(from, mapped + from, to - from);
       onCopied();
-    } else if (address != 0 && receiver.link.canPut(remoteKey, key)) {
+    } else if (address != 0 && !goesInFrames && receiver.link.canPut(remoteKey, key)) {
       receiver.link.put(remoteKey, remote + from, key, address + from, to - from, this);
     } else {
       receiver.stream(this);

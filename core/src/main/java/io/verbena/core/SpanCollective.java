@@ -400,9 +400,8 @@ final class SpanCollective extends Collective {
     }
     boolean holed = !hole.isEmpty() && hole.first() != shown.first() && hole.end() != shown.end();
     long lent = binding.isInPlace && shown.area() == Area.DATA ? 0 : own.exportToLend(from);
-    // Scratch that the peer has read would have to be fetched back for the next call.
-    boolean isScratch = shown.area() == Area.WORK && !worksInResult;
-    if ((lent == 0 || isScratch) && !holed && !rereadsShown && own.showOnTray(from, start)) {
+    // Results that the peer has read would have to be fetched back for the next call.
+    if ((lent == 0 || shown.area() == Area.WORK) && !holed && !rereadsShown && own.showOnTray(from, start)) {
       return;
     }
     long holeStart = holed ? cut.start(hole.first()) - start : from.bytes;

@@ -26,6 +26,9 @@ final class Target extends Node {
   final long lastDisplacement;
   final int foreignElements;
 
+  /** If not, a part that is mapped here lies in a heap, and so not in a file. */
+  final boolean isOwn;
+
   /** Whether an epoch names it. One that covers all ranks does not. */
   boolean isNamed;
 
@@ -65,7 +68,8 @@ final class Target extends Node {
     lastDisplacement = bytes / unit;
     long address = parts.address(rank);
     long key = Transport.NO_KEY;
-    if (ranks.jobRank(rank) == ranks.engine().rank || parts.flavor(rank) == Window.Flavor.SHARED) {
+    isOwn = ranks.jobRank(rank) == ranks.engine().rank;
+    if (isOwn || parts.flavor(rank) == Window.Flavor.SHARED) {
       mapped = address;
       control = parts.control(rank);
     } else {

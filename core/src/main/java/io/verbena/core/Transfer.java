@@ -29,6 +29,12 @@ abstract class Transfer extends Operation {
   /** How many bytes are neither delivered nor known to be taken. */
   long unsettled;
 
+  /** Those that it takes part in, if any. */
+  @Nullable Trials trials;
+
+  /** Whether they have chosen frames for it, though one end could reach the other's memory. */
+  boolean goesInFrames;
+
   Transfer(Engine engine) {
     super(engine);
   }
@@ -76,6 +82,14 @@ abstract class Transfer extends Operation {
     return position + (address != 0 ? address : requireNonNull(span).shapeOrigin() + start);
   }
 
+  final void joinTrials(Peer peer, long length) {
+    Trials chooser = peer.trials;
+    if (chooser != null && length > peer.exposedEagerLimit) {
+      trials = chooser;
+      goesInFrames = chooser.onStart(length, System.nanoTime());
+    }
+  }
+
   final Fault faultOfLost(int peer) {
     Standing standing = standing();
     return standing != null ? standing.faultOf(peer) : engine.losses.faultOf(peer);
@@ -102,6 +116,11 @@ abstract class Transfer extends Operation {
     if (key != Transport.NO_KEY) {
       partner().conceal(key);
       key = Transport.NO_KEY;
+    }
+    if (trials != null) {
+      trials.onEnd();
+      trials = null;
+      goesInFrames = false;
     }
   }
 

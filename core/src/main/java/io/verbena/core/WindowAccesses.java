@@ -7,6 +7,7 @@ import io.verbena.Element;
 import io.verbena.Op;
 import io.verbena.Span;
 import io.verbena.Window;
+import io.verbena.core.pack.Bulk;
 import io.verbena.core.pack.Packer;
 import io.verbena.core.pack.Reducer;
 import io.verbena.core.pack.Word;
@@ -80,6 +81,10 @@ abstract class WindowAccesses implements Window {
         : locate(target, displacement, span.bytes(), span.datatype().elementMask());
   }
 
+  private boolean isOwn(int rank) {
+    return requireNonNull(targets[rank]).isOwn;
+  }
+
   private void issue(Access access) {
     issuer.issue(access, Issuer.Awaited.BY_FLUSH);
   }
@@ -91,8 +96,10 @@ abstract class WindowAccesses implements Window {
       long at = locate(open(target), displacement, data);
       if (at != 0 && Word.isOne(data)) {
         Memory.putLong(at, Word.read(data));
-      } else if (at != 0) {
+      } else if (at != 0 && isOwn(target)) {
         Packer.pack(data, 0, at, data.bytes());
+      } else if (at != 0) {
+        Bulk.pack(data, 0, at, data.bytes());
       } else {
         issue(origin.spare().put(data, target, displacement));
       }
@@ -125,8 +132,10 @@ abstract class WindowAccesses implements Window {
               : 0;
       if (at != 0 && Word.isOne(buffer)) {
         Word.write(buffer, Memory.getLong(at));
-      } else if (at != 0) {
+      } else if (at != 0 && isOwn(target)) {
         Packer.unpack(buffer, 0, at, buffer.bytes());
+      } else if (at != 0) {
+        Bulk.unpack(buffer, 0, at, buffer.bytes());
       } else {
         issue(origin.spare().get(buffer, target, displacement));
       }

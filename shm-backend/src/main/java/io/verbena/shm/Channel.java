@@ -18,8 +18,8 @@ import io.verbena.spi.Memory;
  * </pre>
  *
  * The writer stores the word last, with release order. Its stamp names the ring position, so the
- * reader need not clear it. A slot near the ring's end runs on into the overhang. In a long run of
- * frames the reader {@linkplain Memory#takeLines takes the lines} that it has read, so that the
+ * reader need not clear it. A slot near the ring's end runs on into the overhang. After a long
+ * frame the reader {@linkplain Memory#takeLines takes the lines} that it has read, so that the
  * writer gets them back sooner.
  *
  * <p>Old payload could pass for a word, so the writer clears the place of the next word before it
@@ -43,8 +43,8 @@ final class Channel {
   private static final int CLEAR_BATCH = 16 * CACHE_LINE;
   private static final int MOST_EXPECTED = 72 << 10;
 
-  /** So far into a run of frames, the writer no longer finds its lines cleared in advance. */
-  private static final int LONG_RUN = 8 << 10;
+  /** The writer clears the lines for a frame no longer than this while it waits for a reply. */
+  private static final int LONG_FRAME = 4 << 10;
 
   private static final int MAIL_SLOT = CACHE_LINE / 2;
   private static final int MAIL_BYTES = MAIL_SLOT - WORD;
@@ -86,9 +86,6 @@ final class Channel {
 
   private long read;
   private long reported;
-
-  /** Where {@link #read} stood when this end last waited for a reply. */
-  private long runStart;
 
   private int peekedWord;
   private boolean peekedMail;
@@ -173,7 +170,6 @@ final class Channel {
   private void expectLikeLast() {
     long recent = written - writtenAtLastWait;
     writtenAtLastWait = written;
-    runStart = recent > 0 ? read : runStart;
     if (recent > MOST_EXPECTED) {
       expectedEnd = written;
     } else if (recent > 0) {
@@ -265,7 +261,7 @@ final class Channel {
     if (peekedMail) {
       flags ^= SEEN;
     } else {
-      if (peekedBytes() > SMALL_FRAME && read - runStart >= LONG_RUN) {
+      if (peekedBytes() > LONG_FRAME) {
         Memory.takeLines(inLane + RING + (read & mask), peekedBytes());
       }
       read = slotEnd(read, peekedBytes());

@@ -23,7 +23,7 @@ final class ShmTransport implements Transport {
   /** Rings shrink in large jobs, so that a rank that hears from all stays near this total. */
   private static final int RING_BUDGET = 4 << 20;
 
-  private static final int FRAGMENT = 16 << 10;
+  private static final int FRAGMENT = 32 << 10;
   private static final int EAGER = 64 << 10;
   private static final int EXPOSED_EAGER = 32 << 10;
   private static final int SHARED_COPY = 16 << 10;

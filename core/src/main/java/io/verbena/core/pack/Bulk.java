@@ -1,0 +1,104 @@
+package io.verbena.core.pack;
+
+import io.verbena.Span;
+import io.verbena.spi.Memory;
+import io.verbena.spi.Threads;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * As {@link Packer}, where no address lies in a mapped file. Long runs go by {@link Memmove}, which
+ * on most processors overwrites a cache line without first fetching it from the core that has read
+ * it. The JIT has no such copy. Any thread may call.
+ */
+public final class Bulk {
+  private static final long FROM = 8 << 10;
+
+  /** It keeps a collection from waiting long. */
+  private static final long STEP = 256 << 10;
+
+  /** A program that copies less would lose more to linking than it could gain. */
+  private static final long WORTH_LINKING = 256 << 20;
+
+  private static final AtomicLong COPIED = new AtomicLong();
+  private static final AtomicBoolean IS_LINKED = new AtomicBoolean();
+
+  private Bulk() {}
+
+  public static void pack(Span span, long position, long address, long bytes) {
+    if (bytes >= FROM && suits(span) && isLinked(bytes)) {
+      move(true, span, position, address, bytes);
+    } else {
+      Packer.pack(span, position, address, bytes);
+    }
+  }
+
+  public static void unpack(Span span, long position, long address, long bytes) {
+    if (bytes >= FROM && suits(span) && isLinked(bytes)) {
+      move(false, span, position, address, bytes);
+    } else {
+      Packer.unpack(span, position, address, bytes);
+    }
+  }
+
+  /** The two ranges are apart. */
+  public static void copy(long from, long to, long bytes) {
+    if (bytes >= FROM && isLinked(bytes)) {
+      moveInSteps(true, null, from, to, bytes);
+    } else {
+      Memory.copy(from, to, bytes);
+    }
+  }
+
+  /** A file may shrink, and only the JVM's own copies survive the fault. */
+  public static boolean liesInFile(@Nullable Span span) {
+    MemorySegment segment = span == null ? null : span.nativeSegment();
+    return segment != null && segment.isMapped();
+  }
+
+  /** If not, the bytes count towards it. */
+  static boolean isLinked(long bytes) {
+    if (IS_LINKED.getAcquire()) {
+      return true;
+    }
+    long before = COPIED.getAndAdd(bytes);
+    if (before < WORTH_LINKING && before + bytes >= WORTH_LINKING) {
+      Threads.start("linker", Bulk::link);
+    }
+    return false;
+  }
+
+  private static void link() {
+    try (Arena arena = Arena.ofConfined()) {
+      long word = arena.allocate(Double.BYTES).address();
+      Memmove.copy(true, Span.of(new double[1]), 0, word, Double.BYTES);
+    }
+    IS_LINKED.set(true);
+  }
+
+  private static boolean suits(Span span) {
+    return span.isNative() ? span.isContiguous() && !liesInFile(span) : Packer.isPlainArray(span);
+  }
+
+  private static void move(boolean packs, Span span, long position, long address, long bytes) {
+    Objects.checkFromIndexSize(position, bytes, span.bytes());
+    Span array = span.isNative() ? null : span;
+    try {
+      moveInSteps(packs, array, span.shapeOrigin() + position, address, bytes);
+    } finally {
+      Reference.reachabilityFence(span);
+    }
+  }
+
+  private static void moveInSteps(
+      boolean packs, @Nullable Span array, long offset, long address, long bytes) {
+    for (long done = 0; done < bytes; done += STEP) {
+      Memmove.copy(packs, array, offset + done, address + done, Math.min(STEP, bytes - done));
+    }
+  }
+}
