@@ -119,7 +119,7 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
     fault = null;
     cancelled = false;
     begin();
-    if (isPending() && !isPosted()) {
+    if (enlistsAtStart() && isPending()) {
       enlist();
     }
     if (engine.isTroubled && isPending()) {
@@ -127,9 +127,9 @@ abstract class Operation extends Node implements PersistentRequest, Condition {
     }
   }
 
-  /** Whether a matcher holds it, which spares it a place among the others in flight. */
-  boolean isPosted() {
-    return false;
+  /** If not, it is spared a place among those in flight until it asks for one. */
+  boolean enlistsAtStart() {
+    return true;
   }
 
   /** Gives it a place among the operations in flight: the id by which peers name it. */

@@ -299,6 +299,11 @@ final class Receive extends Transfer implements Link.Completion {
   }
 
   @Override
+  boolean enlistsAtStart() {
+    return false;
+  }
+
+  /** Whether a matcher holds it. */
   boolean isPosted() {
     return KeyedQueue.holds(this);
   }

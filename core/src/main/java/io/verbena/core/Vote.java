@@ -40,8 +40,8 @@ final class Vote extends Agreement implements Pending<Integer> {
 
   /** Among the operations in flight, it would keep the fast paths closed for good. */
   @Override
-  boolean isPosted() {
-    return !isAwaited;
+  boolean enlistsAtStart() {
+    return isAwaited;
   }
 
   @Override
