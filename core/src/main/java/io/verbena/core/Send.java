@@ -212,10 +212,6 @@ final class Send extends Transfer implements Link.Completion {
     if (frame == Link.FULL) {
       return false;
     }
-    if (span != null && !span.isContiguous()) {
-      // The small stores of packing would fetch them only a few at a time.
-      Memory.takeLines(frame + Frames.FRAGMENT_PAYLOAD, length);
-    }
     read(position, frame + Frames.FRAGMENT_PAYLOAD, length);
     Memory.putLong(frame, header);
     Memory.putLong(Frames.word(frame, 1), Frames.opening(fingerprint, (int) bytes));

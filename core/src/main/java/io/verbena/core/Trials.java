@@ -97,7 +97,6 @@ final class Trials {
     isUsuallyTwice =
         wasTwice ? usualPace < CLEARLY_LESS * otherPace : otherPace < CLEARLY_LESS * usualPace;
     double cost = isUsuallyTwice == wasTwice ? LAPS * Math.max(otherPace - usualPace, 0) : 0;
-    if (Boolean.getBoolean("xd")) System.err.println("trial " + wasTwice + " " + (long) (usualPace*lapBytes/4) + " " + (long) (otherPace*lapBytes/4));
     restNanos = (long) (Math.min(THRIFT * cost, LONGEST_REST * usualPace) * (double) lapBytes);
     return Spell.REST;
   }
