@@ -4,6 +4,7 @@ import io.verbena.ErrorKind;
 import io.verbena.MpiException;
 import io.verbena.Span;
 import io.verbena.memreg.BufferPool;
+import io.verbena.memreg.Host;
 import io.verbena.spi.Memory;
 import java.io.UncheckedIOException;
 import java.lang.invoke.VarHandle;
@@ -52,6 +53,9 @@ final class Board extends Node implements Operation.Owner {
 
   private static final int TURNS = 4;
 
+  /** After so many meetings of ranks that outnumber cores, each goes back to its own core. */
+  private static final int MEETINGS_PER_SPREAD = 64;
+
   final int rank;
   final int size;
 
@@ -80,6 +84,7 @@ final class Board extends Node implements Operation.Owner {
   private final @Nullable Trials trials;
   private final long[] exported = new long[1];
   private BufferPool.@Nullable Buffer memory;
+  private @Nullable Runnable spreader;
   private long base;
   private long cells;
   private long notes;
@@ -298,6 +303,16 @@ final class Board extends Node implements Operation.Owner {
       if (Memory.getLongAcquire(address) != 0) {
         wake(word, Memory.getAndSetLong(address, 0));
       }
+    }
+    if (isCrowded && meeting % MEETINGS_PER_SPREAD == 0) {
+      spread();
+    }
+  }
+
+  private void spread() {
+    if (!Thread.currentThread().isVirtual()) {
+      spreader = spreader != null ? spreader : Host.spreader(rank, size);
+      spreader.run();
     }
   }
 

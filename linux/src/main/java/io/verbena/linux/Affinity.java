@@ -9,7 +9,7 @@ import java.util.BitSet;
 /** The CPUs that a thread may run on. Threads go by the kernel's ids. Any thread may call. */
 public final class Affinity {
   /** Room for 8,192 CPUs, the most that a kernel can be built for. */
-  private static final int MASK_BYTES = 1024;
+  static final int MASK_BYTES = 1024;
 
   private Affinity() {}
 

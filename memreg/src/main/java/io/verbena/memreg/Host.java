@@ -3,6 +3,7 @@ package io.verbena.memreg;
 import io.verbena.linux.Affinity;
 import io.verbena.linux.Linux;
 import io.verbena.linux.ProcessFence;
+import io.verbena.linux.Spreader;
 import io.verbena.spi.Heap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -51,6 +52,12 @@ public final class Host {
   /** Acts as a full fence on every thread of this process. */
   public static void fenceAllThreads() {
     ProcessFence.fence();
+  }
+
+  /** Gives a task that moves its thread to a fair place: see {@link Spreader}. Only for Linux. */
+  public static Runnable spreader(int index, int threads) {
+    Spreader spreader = new Spreader();
+    return () -> spreader.takePlace(index, threads);
   }
 
   /** The host's own name for itself. On Linux it asks no name server. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * it. The JIT has no such copy. Any thread may call.
  */
 public final class Bulk {
-  private static final long FROM = 8 << 10;
+  private static final long FROM = 6 << 10;
 
   /** It keeps a collection from waiting long. */
   private static final long STEP = 256 << 10;
