@@ -16,6 +16,11 @@ final class Combiner {
   /** A multiple of every kernel's grain, and small enough for the first-level cache. */
   private static final long STEP = 6 << 10;
 
+  /** Fewer are copied sooner than a loop over an array is set up. */
+  private static final long FEW_BYTES = 512;
+
+  private static final long LONG_STEP = 32 * STEP;
+
   private final Engine engine;
   private @Nullable Reduction op;
   private Datatype type = Datatype.BYTE;
@@ -61,17 +66,24 @@ final class Combiner {
     return kernel != null ? kernel.grain : type.size();
   }
 
+  /** Whether results can be put straight into a place, if no NaNs are to be unified. */
+  boolean canFill(Place out) {
+    return out.address != 0 || (kernel != null && out.isArrayFor(kernel));
+  }
+
   /**
-   * Sets native memory to {@code left op right}, and gives the failure of a user's function.
+   * Sets a place that it {@link #canFill} to {@code left op right}, and gives the failure of a
+   * user's function.
    *
    * @param unifies whether other ranks compute the same, and must get the same bits
    */
-  @Nullable Fault apply(Place left, Place right, long out, long bytes, boolean unifies) {
+  @Nullable Fault apply(Place left, Place right, Place out, boolean unifies) {
     Reducer.Kernel predefined = kernel;
     if (predefined == null) {
-      return engine.userFunctions.apply((UserOp) requireNonNull(op), type, left, right, out, bytes);
+      UserOp function = (UserOp) requireNonNull(op);
+      return engine.userFunctions.apply(function, type, left, right, out.address, out.bytes);
     }
-    apply(predefined, left, right, out, bytes, unifies, engine);
+    apply(predefined, left, right, out, unifies, engine);
     return null;
   }
 
@@ -81,28 +93,51 @@ final class Combiner {
   }
 
   static void apply(
-      Reducer.Kernel predefined,
-      Place left,
-      Place right,
-      long out,
-      long bytes,
-      boolean unifies,
-      Engine engine) {
-    if (left.address != 0 && right.address != 0) {
-      predefined.apply(left.address, right.address, out, bytes);
+      Reducer.Kernel kernel, Place left, Place right, Place out, boolean unifies, Engine engine) {
+    if (left.address != 0 && right.address != 0 && out.address != 0) {
+      kernel.apply(left.address, right.address, out.address, out.bytes);
+    } else if (out.address != 0 && out.bytes < FEW_BYTES) {
+      applyToCopies(kernel, left, right, out, engine.scratch());
+    } else if (right.isArrayFor(kernel)) {
+      applyToArray(kernel, left, right, out, engine.scratch());
+    } else if (left.isArrayFor(kernel)) {
+      // Every predefined operation commutes.
+      applyToArray(kernel, right, left, out, engine.scratch());
+    } else if (out.address == 0) {
+      right.copyTo(0, out, out.bytes, engine);
+      applyToArray(kernel, left, out, out, engine.scratch());
     } else {
-      long scratch = engine.scratch();
-      for (long done = 0; done < bytes; done += STEP) {
-        long step = Math.min(STEP, bytes - done);
-        predefined.apply(
-            left.view(done, step, scratch),
-            right.view(done, step, scratch + STEP),
-            out + done,
-            step);
-      }
+      applyToCopies(kernel, left, right, out, engine.scratch());
     }
     if (unifies) {
-      predefined.unifyNaNs(out, bytes);
+      kernel.unifyNaNs(out.address, out.bytes);
+    }
+  }
+
+  private static void applyToArray(
+      Reducer.Kernel kernel, Place any, Place array, Place out, long scratch) {
+    long most = any.address != 0 ? LONG_STEP : STEP;
+    for (long done = 0; done < out.bytes; done += most) {
+      int step = (int) Math.min(most, out.bytes - done);
+      kernel.applyToArray(
+          any.view(done, step, scratch),
+          requireNonNull(array.array()),
+          array.offset() + done,
+          out.array(),
+          out.offset() + done,
+          step);
+    }
+  }
+
+  private static void applyToCopies(
+      Reducer.Kernel kernel, Place left, Place right, Place out, long scratch) {
+    for (long done = 0; done < out.bytes; done += STEP) {
+      long step = Math.min(STEP, out.bytes - done);
+      kernel.apply(
+          left.view(done, step, scratch),
+          right.view(done, step, scratch + STEP),
+          out.address + done,
+          step);
     }
   }
 }

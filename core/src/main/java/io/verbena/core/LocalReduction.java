@@ -15,6 +15,7 @@ final class LocalReduction {
   private final Combiner combiner;
   private final Place left = new Place();
   private final Place right = new Place();
+  private final Place out = new Place();
 
   LocalReduction(Engine engine) {
     this.engine = engine;
@@ -38,10 +39,10 @@ final class LocalReduction {
       long bytes = Math.min(pass, data.bytes() - done);
       left.set(data, done, bytes);
       right.set(buffer, done, bytes);
+      boolean isInPlace = combiner.canFill(right);
       failure =
-          combiner.apply(
-              left, right, right.address != 0 ? right.address : work.address(), bytes, false);
-      if (right.address == 0) {
+          combiner.apply(left, right, isInPlace ? right : out.set(work.address(), bytes), false);
+      if (!isInPlace) {
         right.write(0, work.address(), bytes);
       }
     }

@@ -3,6 +3,7 @@ package io.verbena.core;
 import io.verbena.Span;
 import io.verbena.core.pack.Bulk;
 import io.verbena.core.pack.Packer;
+import io.verbena.core.pack.Reducer;
 import io.verbena.core.pack.Word;
 import io.verbena.spi.Memory;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,20 @@ final class Place {
     address = plainAddress;
     bytes = length;
     return this;
+  }
+
+  boolean isArrayFor(Reducer.Kernel kernel) {
+    return address == 0 && span != null && span.isContiguous() && kernel.takes(span.storage());
+  }
+
+  /** Null if it has an address. */
+  @Nullable Object array() {
+    return address != 0 || span == null ? null : span.storage();
+  }
+
+  /** Where it starts: in the {@link #array}, or else in memory. */
+  long offset() {
+    return address != 0 || span == null ? address : span.shapeOrigin() + position;
   }
 
   void read(long from, long to, long length) {

@@ -180,8 +180,7 @@ final class Routine {
     if (move.action == Step.Action.COPY || predefined == null) {
       move.from.place.copyTo(0, to, to.bytes, engine);
     } else {
-      Combiner.apply(
-          predefined, move.from.place, move.with.place, to.address, to.bytes, unifies, engine);
+      Combiner.apply(predefined, move.from.place, move.with.place, to, unifies, engine);
     }
   }
 }

@@ -147,7 +147,8 @@ final class SpanCollective extends Collective {
             && !binding.isInPlace
             && call.op != null
             && plan().workParts() <= plan().parts()
-            && result.locateBytes(0, 0, to).address != 0;
+            && binding.combiner.canFill(result.locateBytes(0, 0, to))
+            && (to.address != 0 || !plan().reducesEverywhere());
     if (scratchBytes > 0) {
       scratch = borrow(scratchBytes + Memory.CACHE_LINE);
       work = Memory.alignUp(scratch.address(), Memory.CACHE_LINE);
@@ -372,7 +373,7 @@ final class SpanCollective extends Collective {
     long bytes = find(step.to(), to).bytes;
     findSource(step.from(), bytes, from);
     findSource(step.with(), bytes, with);
-    fault = binding.combiner.apply(from, with, to.address, bytes, plan().reducesEverywhere());
+    fault = binding.combiner.apply(from, with, to, plan().reducesEverywhere());
   }
 
   @Override
@@ -401,7 +402,10 @@ final class SpanCollective extends Collective {
     boolean holed = !hole.isEmpty() && hole.first() != shown.first() && hole.end() != shown.end();
     long lent = binding.isInPlace && shown.area() == Area.DATA ? 0 : own.exportToLend(from);
     // Results that the peer has read would have to be fetched back for the next call.
-    if ((lent == 0 || shown.area() == Area.WORK) && !holed && !rereadsShown && own.showOnTray(from, start)) {
+    if ((lent == 0 || shown.area() == Area.WORK)
+        && !holed
+        && !rereadsShown
+        && own.showOnTray(from, start)) {
       return;
     }
     long holeStart = holed ? cut.start(hole.first()) - start : from.bytes;

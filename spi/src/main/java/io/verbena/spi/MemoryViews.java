@@ -57,7 +57,7 @@ public final class MemoryViews {
     return views;
   }
 
-  /** An address as an index. It shows the JIT a bound, without which nothing is vectorised. */
+  /** An address as an index in the views that it finds. */
   public static int index(long address, int elementBytes) {
     return ((int) address & (int) OFFSET_MASK) >>> Integer.numberOfTrailingZeros(elementBytes);
   }

@@ -3,6 +3,7 @@ package io.verbena.core.pack;
 import io.verbena.Datatype;
 import io.verbena.Element;
 import io.verbena.Op;
+import io.verbena.spi.MemoryViews;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,27 @@ public final class Reducer {
      * alignment. The caller keeps it mapped, and {@code out} apart from each operand or the same.
      */
     public abstract void apply(long left, long right, long out, long bytes);
+
+    /** Whether {@link #applyToArray} takes such storage. */
+    public boolean takes(Object array) {
+      return false;
+    }
+
+    /**
+     * As {@link #apply}, for at most {@link MemoryViews#REACH} bytes, with one operand in an array.
+     * Offsets count bytes.
+     *
+     * @param out a like array; if null, its offset is an address
+     */
+    public void applyToArray(
+        long left,
+        Object right,
+        long rightOffset,
+        @Nullable Object out,
+        long outOffset,
+        int bytes) {
+      throw new UnsupportedOperationException();
+    }
 
     /**
      * Gives all NaNs the same bits. Ranks that each computed the same values need that, because

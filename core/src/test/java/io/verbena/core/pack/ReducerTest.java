@@ -1,5 +1,6 @@
 package io.verbena.core.pack;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -13,6 +14,7 @@ import io.verbena.Datatype;
 import io.verbena.Element;
 import io.verbena.Op;
 import io.verbena.core.pack.Reducer.Kernel;
+import io.verbena.core.pack.StorageKind.Stored;
 import io.verbena.spi.Memory;
 import io.verbena.spi.MemoryViews;
 import java.io.IOException;
@@ -31,6 +33,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
 class ReducerTest {
@@ -128,6 +131,45 @@ class ReducerTest {
         for (int out = 0; out < 3; out++) {
           check(op, type, count, out, random);
         }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"INTS", "LONGS", "FLOATS", "DOUBLES"})
+  void anArrayGivesWhatNativeMemoryGives(StorageKind kind) {
+    Type type =
+        TYPES.stream().filter(t -> t.elements.equals(List.of(kind.element))).findFirst().get();
+    Random random = new Random(11);
+    for (Op op : type.ops) {
+      for (int count : new int[] {0, 1, 3, 4, 7, 3001}) {
+        checkArray(Reducer.kernel(op, type.datatype), kind, type, count, random);
+      }
+    }
+  }
+
+  private static void checkArray(
+      Kernel kernel, StorageKind kind, Type type, int count, Random random) {
+    int bytes = count * kernel.grain;
+    int skipped = 3 * kernel.grain;
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment values = MemorySegment.ofBuffer(values(type, count, random));
+      long left = arena.allocate(values.byteSize()).copyFrom(values).address() + GUARD;
+      long right = left + bytes + GUARD;
+      MemorySegment expected = arena.allocate(bytes + 2L * skipped);
+      Memory.copy(right, expected.address() + skipped, bytes);
+      Stored operand = kind.store(expected.toArray(JAVA_BYTE), 0, type.datatype, 0);
+      Object array = operand.span().storage();
+      assertThat(kernel.takes(array)).isTrue();
+      kernel.apply(left, right, expected.address() + skipped, bytes);
+
+      MemorySegment apart = arena.allocate(expected.byteSize());
+      kernel.applyToArray(left, array, skipped, null, apart.address() + skipped, bytes);
+      kernel.applyToArray(left, array, skipped, array, skipped, bytes);
+      MemorySegment inPlace = arena.allocateFrom(JAVA_BYTE, operand.contents().get());
+      for (MemorySegment result : List.of(expected, apart, inPlace)) {
+        kernel.unifyNaNs(result.address(), result.byteSize());
+        assertThat(result.mismatch(expected)).as("%d %s", count, type.datatype).isEqualTo(-1);
       }
     }
   }
