@@ -6,9 +6,9 @@ package io.verbena.core;
  *
  * <p>One copy leaves the buffers' cache lines shared, and between distant cores the program then
  * pays more to rewrite them than the second copy would have cost. That shows only in the program's
- * own pace. So the other way is tried now and then, between two spells of the usual one. Two
- * copies are kept while bytes move clearly faster so. One rank decides for all, since none would
- * gain by changing alone.
+ * own pace. So the other way is tried now and then, between two spells of the usual one. Two copies
+ * are kept while bytes move clearly faster so. One rank decides for all, since none would gain by
+ * changing alone.
  */
 final class Trials {
   private static final int LAP_MESSAGES = 4;

@@ -16,6 +16,7 @@ import io.verbena.Span;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
@@ -46,6 +47,41 @@ final class RepeatedCallCases {
 
   private static Span longs(MemorySegment memory, long count) {
     return Span.of(memory, Datatype.LONG, count);
+  }
+
+  /** Ranks on a host try out one copy and two, and change between them as they go. */
+  @Case(ranks = {2, 3})
+  static void longDataIsRightWhicheverWayIsTried(Communicator world) {
+    int count = 9_001;
+    int size = world.size();
+    int left = (world.rank() + size - 1) % size;
+    try (Arena arena = world.openArena()) {
+      MemorySegment data = arena.allocate(JAVA_LONG, count);
+      MemorySegment result = arena.allocate(JAVA_LONG, (long) count * size);
+      Span out = longs(data, count);
+      Span in = longs(result, count);
+      for (int turn = 0; turn < OFTEN; turn++) {
+        long first = 1_000_000L * turn;
+        data.copyFrom(ramp(first + world.rank(), 1, count));
+        world.sendReceive(out, (world.rank() + 1) % size, 0, in, left, 0);
+        expectAt(result, 0, ramp(first + left, 1, count));
+        world.allGather(out, longs(result, (long) count * size));
+        expectAt(result, (long) left * count, ramp(first + left, 1, count));
+        world.allReduce(out, in, Op.SUM);
+        expectAt(result, 0, ramp(size * first + size * (size - 1L) / 2, size, count));
+      }
+    }
+  }
+
+  private static MemorySegment ramp(long first, long step, int count) {
+    long[] values = new long[count];
+    Arrays.setAll(values, index -> first + index * step);
+    return MemorySegment.ofArray(values);
+  }
+
+  private static void expectAt(MemorySegment memory, long index, MemorySegment expected) {
+    assertThat(memory.asSlice(index * Long.BYTES, expected.byteSize()).mismatch(expected))
+        .isEqualTo(-1);
   }
 
   /** Buffers change places and kinds between calls, and now and then a rank is late. */

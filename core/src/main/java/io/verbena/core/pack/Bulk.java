@@ -1,14 +1,12 @@
 package io.verbena.core.pack;
 
 import io.verbena.Span;
+import io.verbena.memreg.CopyMeter;
 import io.verbena.spi.Memory;
-import io.verbena.spi.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +19,6 @@ public final class Bulk {
 
   /** It keeps a collection from waiting long. */
   private static final long STEP = 256 << 10;
-
-  /** A program that copies less would lose more to linking than it could gain. */
-  private static final long WORTH_LINKING = 256 << 20;
-
-  private static final AtomicLong COPIED = new AtomicLong();
-  private static final AtomicBoolean IS_LINKED = new AtomicBoolean();
 
   private Bulk() {}
 
@@ -62,14 +54,11 @@ public final class Bulk {
   }
 
   /** If not, the bytes count towards it. */
-  static boolean isLinked(long bytes) {
-    if (IS_LINKED.getAcquire()) {
+  private static boolean isLinked(long bytes) {
+    if (CopyMeter.isLinked()) {
       return true;
     }
-    long before = COPIED.getAndAdd(bytes);
-    if (before < WORTH_LINKING && before + bytes >= WORTH_LINKING) {
-      Threads.start("linker", Bulk::link);
-    }
+    CopyMeter.count(bytes, Bulk::link);
     return false;
   }
 
@@ -78,7 +67,6 @@ public final class Bulk {
       long word = arena.allocate(Double.BYTES).address();
       Memmove.copy(true, Span.of(new double[1]), 0, word, Double.BYTES);
     }
-    IS_LINKED.set(true);
   }
 
   private static boolean suits(Span span) {
