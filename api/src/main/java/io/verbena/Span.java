@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Span {
+  private static final int PAGE_BITS = 12;
   private static final Span EMPTY = of(new byte[0]);
 
   private final Object storage;
@@ -39,8 +40,8 @@ public final class Span {
   private final boolean readOnly;
   private final boolean writableTarget;
 
-  /** Made at its first use. Threads may race for that, since a segment is immutable. */
-  private @Nullable MemorySegment arraySegment;
+  /** One for each page of the span. Threads may race to fill it, since a segment is immutable. */
+  private @Nullable MemorySegment @Nullable [] tails;
 
   /** Consecutive elements of an array. */
   private Span(Object array, long index, Datatype element, long count) {
@@ -392,17 +393,24 @@ public final class Span {
   }
 
   /**
-   * For code that copies the data: all of a {@link #storage()} that is an array, not of booleans.
+   * For code that copies the data: an array, not of booleans, from that byte of a contiguous span
+   * on. It is kept, so that a transfer which comes again allocates nothing.
    *
    * @hidden
    */
-  public MemorySegment arraySegment() {
-    MemorySegment whole = arraySegment;
-    if (whole == null) {
-      whole = Storages.wholeSegmentOf(storage);
-      arraySegment = whole;
+  public MemorySegment arrayFrom(long position) {
+    @Nullable MemorySegment[] kept = tails;
+    if (kept == null) {
+      kept = new MemorySegment[(int) (bytes >> PAGE_BITS) + 1];
+      tails = kept;
     }
-    return whole;
+    int page = (int) (position >> PAGE_BITS);
+    MemorySegment tail = kept[page];
+    if (tail == null || tail.address() != origin + position) {
+      tail = Storages.wholeSegmentOf(storage).asSlice(origin + position);
+      kept[page] = tail;
+    }
+    return tail;
   }
 
   /**

@@ -65,7 +65,10 @@ public final class Bulk {
   private static void link() {
     try (Arena arena = Arena.ofConfined()) {
       long word = arena.allocate(Double.BYTES).address();
-      Memmove.copy(true, Span.of(new double[1]), 0, word, Double.BYTES);
+      Span array = Span.of(new double[1]);
+      moveInSteps(true, array, 0, word, Double.BYTES);
+      moveInSteps(false, array, 0, word, Double.BYTES);
+      moveInSteps(true, null, word, word, Double.BYTES);
     }
   }
 
@@ -75,18 +78,23 @@ public final class Bulk {
 
   private static void move(boolean packs, Span span, long position, long address, long bytes) {
     Objects.checkFromIndexSize(position, bytes, span.bytes());
-    Span array = span.isNative() ? null : span;
     try {
-      moveInSteps(packs, array, span.shapeOrigin() + position, address, bytes);
+      if (span.isNative()) {
+        moveInSteps(packs, null, span.shapeOrigin() + position, address, bytes);
+      } else {
+        moveInSteps(packs, span, position, address, bytes);
+      }
     } finally {
       Reference.reachabilityFence(span);
     }
   }
 
+  /** The data is at a position in an array's span, or else at an address. */
   private static void moveInSteps(
-      boolean packs, @Nullable Span array, long offset, long address, long bytes) {
+      boolean packs, @Nullable Span array, long at, long address, long bytes) {
     for (long done = 0; done < bytes; done += STEP) {
-      Memmove.copy(packs, array, offset + done, address + done, Math.min(STEP, bytes - done));
+      MemorySegment tail = array == null ? null : array.arrayFrom(at + done);
+      Memmove.copy(packs, tail, at + done, address + done, Math.min(STEP, bytes - done));
     }
   }
 }

@@ -104,10 +104,10 @@ class BulkTest {
   }
 
   @Test
-  void onceCompiledItAllocatesNothingForAnyKindOfArray() {
+  void aCopyThatComesAgainAllocatesNothing() {
     Span[] spans =
         Arrays.stream(StorageKind.values())
-            .map(kind -> store(kind, new byte[8192]).span())
+            .map(kind -> store(kind, new byte[20_000]).span())
             .filter(Span::isWritableTarget)
             .toArray(Span[]::new);
     long address = arena.allocate(8192).address();
@@ -117,7 +117,7 @@ class BulkTest {
       long before = threads.getCurrentThreadAllocatedBytes();
       for (Span span : spans) {
         Bulk.pack(span, 8, address, 8000);
-        Bulk.unpack(span, 8, address, 8000);
+        Bulk.unpack(span, 8008, address, 8000);
       }
       allocated = threads.getCurrentThreadAllocatedBytes() - before;
     }
