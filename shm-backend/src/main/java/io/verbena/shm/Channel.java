@@ -19,8 +19,8 @@ import io.verbena.spi.Memory;
  *
  * The writer stores the word last, with release order. Its stamp names the ring position, so the
  * reader need not clear it. A slot near the ring's end runs on into the overhang. After a long
- * frame the reader {@linkplain Memory#takeLines takes the lines} that it has read, so that the
- * writer gets them back sooner.
+ * frame from a distant core the reader {@linkplain Memory#takeLines takes the lines} that it has
+ * read, so that the writer gets them back sooner.
  *
  * <p>Old payload could pass for a word, so the writer clears the place of the next word before it
  * publishes a slot. It clears further ahead where it can, because that takes the cache lines from
@@ -41,9 +41,13 @@ final class Channel {
   private static final int SMALL_FRAME = 2 * CACHE_LINE - WORD;
 
   private static final int CLEAR_BATCH = 16 * CACHE_LINE;
+
+  /**
+   * While it waits for a distant peer's reply, the writer clears the lines of up to so many bytes.
+   */
   private static final int MOST_EXPECTED = 72 << 10;
 
-  /** The writer clears the lines for a frame no longer than this while it waits for a reply. */
+  /** Between near cores a copy takes the lines of a longer frame faster than stores to them do. */
   private static final int LONG_FRAME = 4 << 10;
 
   private static final int MAIL_SLOT = CACHE_LINE / 2;
@@ -58,6 +62,7 @@ final class Channel {
   private static final int LENGTH_SHIFT = 2;
 
   private final int peer;
+  private final Distance distance;
   private final Runnable onRoomMade;
   private final long mask;
   private final long outLane;
@@ -95,8 +100,16 @@ final class Channel {
    *
    * @param onRoomMade runs after the peer has been told of free space
    */
-  Channel(int rank, int peer, long inLane, long outLane, int capacity, Runnable onRoomMade) {
+  Channel(
+      int rank,
+      int peer,
+      long inLane,
+      long outLane,
+      int capacity,
+      Distance distance,
+      Runnable onRoomMade) {
     this.peer = peer;
+    this.distance = distance;
     this.onRoomMade = onRoomMade;
     this.inLane = inLane;
     this.outLane = outLane;
@@ -170,7 +183,7 @@ final class Channel {
   private void expectLikeLast() {
     long recent = written - writtenAtLastWait;
     writtenAtLastWait = written;
-    if (recent > MOST_EXPECTED) {
+    if (recent > (distance.isNear() ? LONG_FRAME + CACHE_LINE : MOST_EXPECTED)) {
       expectedEnd = written;
     } else if (recent > 0) {
       expectedEnd = written + recent + GRAIN;
@@ -233,6 +246,9 @@ final class Channel {
       if (stampOf(word) == stamp) {
         peekedMail = false;
         peekedWord = (int) word;
+        if (peekedBytes() > LONG_FRAME) {
+          distance.onFreshLine(slot + (peekedBytes() & -WORD));
+        }
         return slot + WORD;
       }
       if (left > 1) {
@@ -261,7 +277,7 @@ final class Channel {
     if (peekedMail) {
       flags ^= SEEN;
     } else {
-      if (peekedBytes() > LONG_FRAME) {
+      if (peekedBytes() > LONG_FRAME && !distance.isNear()) {
         Memory.takeLines(inLane + RING + (read & mask), peekedBytes());
       }
       read = slotEnd(read, peekedBytes());

@@ -50,7 +50,14 @@ final class ShmLink implements Link {
     }
     doorbell = porch.doorbell();
     channel =
-        new Channel(rank, peer, inLane, outLane, transport.ringCapacity, doorbell::ringIfArmed);
+        new Channel(
+            rank,
+            peer,
+            inLane,
+            outLane,
+            transport.ringCapacity,
+            new Distance(),
+            doorbell::ringIfArmed);
     process = transport.mayCopyAcrossProcesses ? probe(address, transport.probeAddress()) : null;
     porch.knock(rank);
   }

@@ -11,7 +11,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ChannelTest {
   private static final int CAPACITY = 2048;
-  private static final int MAX_WORDS = Channel.maxFrame(CAPACITY) / 8;
 
   private record Frame(long value, int words) {}
 
@@ -20,6 +19,18 @@ class ChannelTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5, 6})
   void bothDirectionsBehaveAsQueues(int seed) {
+    assertQueues(ends, CAPACITY, seed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, Long.MAX_VALUE})
+  void longFramesArriveWholeAtEitherDistance(long nearNanos) {
+    int capacity = 64 << 10;
+    assertQueues(new Ends(capacity, () -> new Distance(nearNanos)), capacity, 3);
+  }
+
+  private static void assertQueues(Ends ends, int capacity, int seed) {
+    int maxWords = Channel.maxFrame(capacity) / 8;
     Random random = new Random(seed);
     Queue<Frame> up = new ArrayDeque<>();
     Queue<Frame> down = new ArrayDeque<>();
@@ -27,7 +38,7 @@ class ChannelTest {
       boolean upwards = random.nextBoolean();
       Queue<Frame> queue = upwards ? up : down;
       if (random.nextInt(7) < seed) {
-        int words = 1 + random.nextInt(random.nextBoolean() ? 4 : MAX_WORDS);
+        int words = 1 + random.nextInt(random.nextBoolean() ? 4 : maxWords);
         if ((upwards ? ends.low : ends.high).send(value, words)) {
           queue.add(new Frame(value, words));
         } else {
@@ -35,6 +46,9 @@ class ChannelTest {
         }
       } else {
         Ends.End reader = upwards ? ends.high : ends.low;
+        if (random.nextBoolean()) {
+          reader.await();
+        }
         long word = reader.receive();
         assertThat(word == Ends.NOTHING ? null : new Frame(word, reader.receivedWords))
             .isEqualTo(queue.poll());

@@ -6,6 +6,7 @@ import io.verbena.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.function.Supplier;
 
 /** Both ends of a channel in private memory, which exchange frames made of one repeated word. */
 final class Ends {
@@ -16,11 +17,19 @@ final class Ends {
   final End high;
 
   Ends(int capacity) {
+    this(capacity, Distance::new);
+  }
+
+  Ends(int capacity, Supplier<Distance> distance) {
     long laneBytes = Channel.laneBytes(capacity);
     MemorySegment lanes = Arena.ofAuto().allocate(2 * laneBytes, Memory.CACHE_LINE);
     long first = lanes.address();
-    low = new End(new Channel(0, 1, first, first + laneBytes, capacity, () -> {}), lanes);
-    high = new End(new Channel(1, 0, first + laneBytes, first, capacity, () -> {}), lanes);
+    low =
+        new End(
+            new Channel(0, 1, first, first + laneBytes, capacity, distance.get(), () -> {}), lanes);
+    high =
+        new End(
+            new Channel(1, 0, first + laneBytes, first, capacity, distance.get(), () -> {}), lanes);
   }
 
   static final class End implements Inbox {
@@ -54,6 +63,15 @@ final class Ends {
     long receive() {
       try {
         return channel.receive(this, 1) > 0 ? word : NOTHING;
+      } finally {
+        Reference.reachabilityFence(lanes);
+      }
+    }
+
+    /** Looks as a waiting rank does, which clears lines ahead, and consumes nothing. */
+    void await() {
+      try {
+        channel.await(64);
       } finally {
         Reference.reachabilityFence(lanes);
       }

@@ -31,8 +31,8 @@ public class RingBenchmark extends Part {
     arena = Arena.ofShared();
     long laneBytes = Channel.laneBytes(CAPACITY);
     long first = arena.allocate(2 * laneBytes, Memory.CACHE_LINE).address();
-    low = new Channel(0, 1, first, first + laneBytes, CAPACITY, () -> {});
-    high = new Channel(1, 0, first + laneBytes, first, CAPACITY, () -> {});
+    low = new Channel(0, 1, first, first + laneBytes, CAPACITY, new Distance(), () -> {});
+    high = new Channel(1, 0, first + laneBytes, first, CAPACITY, new Distance(), () -> {});
   }
 
   @TearDown
