@@ -5,6 +5,8 @@ import com.sun.management.ThreadMXBean;
 import io.verbena.Communicator;
 import io.verbena.Op;
 import io.verbena.Span;
+import io.verbena.linux.Linux;
+import io.verbena.linux.ProcessClock;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -156,7 +158,7 @@ class Stopwatch {
 
   /** The process's CPU time that is neither a Java thread's nor a collector's. */
   private long compilingNanos() {
-    long nanos = system.getProcessCpuTime();
+    long nanos = Linux.isAvailable() ? ProcessClock.nanos() : system.getProcessCpuTime();
     for (long ofThread : threads.getThreadCpuTime(threads.getAllThreadIds())) {
       nanos -= ofThread;
     }
@@ -193,7 +195,7 @@ class Stopwatch {
     double seconds = window.stream().mapToDouble(Batch::seconds).sum();
     return Math.abs(early - late) <= TOLERANCE * late
         && compiling <= COMPILING_SHARE * seconds
-        && !window.getFirst().isOnFreshPages;
+        && window.stream().noneMatch(Batch::isOnFreshPages);
   }
 
   private static double perStep(List<Batch> batches, ToDoubleFunction<Batch> figure) {
