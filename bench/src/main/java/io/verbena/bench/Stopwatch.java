@@ -17,8 +17,8 @@ import org.HdrHistogram.Histogram;
 
 /**
  * Times a row in batches of a set duration, until a whole window of them is steady: its two halves
- * agree, and no rank's JIT was busy in it, or its heap new. The result is that window's median, and
- * all before it is warm-up. The ranks decide from the same reduced figures, so they stay in step.
+ * agree, and no rank's JIT was busy in it. The result is that window's median, and all before it is
+ * warm-up. The ranks decide from the same reduced figures, so they stay in step.
  *
  * <p>Single steps are timed afterwards, so that the clock's cost is no part of that figure.
  */
@@ -35,8 +35,7 @@ class Stopwatch {
   /** Until a method has run so often the JIT may be idle, and yet have its best code to come. */
   private static final int STEPS_TO_COMPILE = 40_000;
 
-  /** A rank that allocates more slowly than this spends too little on page faults to matter. */
-  private static final int NANOS_PER_BYTE_OF_NOTE = 10;
+  private static final int LEAST_OBJECT_BYTES = 16;
 
   /** How many times more steps a batch may have than the one before. */
   private static final int GROWTH = 8;
@@ -55,13 +54,13 @@ class Stopwatch {
   private final Timing timing;
   private final CoreDistance distance;
   private int seed;
+  private boolean isHeapTouched;
 
   private record Batch(
       long startNanos,
       long steps,
       double seconds,
       double heapBytes,
-      boolean isOnFreshPages,
       double compilingSecondsSoFar,
       double lineNanos) {}
 
@@ -119,6 +118,11 @@ class Stopwatch {
       stepsSoFar += steps;
       if (batch.seconds >= batchSeconds / 2) {
         kept.add(batch);
+        if (!isHeapTouched && batch.heapBytes >= (double) LEAST_OBJECT_BYTES * steps) {
+          YoungPages.touch();
+          isHeapTouched = true;
+          kept.clear();
+        }
       }
       if (kept.size() >= WINDOW) {
         List<Batch> window = kept.subList(kept.size() - WINDOW, kept.size());
@@ -141,19 +145,12 @@ class Stopwatch {
     long nanos = System.nanoTime() - start;
     allocated = threads.getCurrentThreadAllocatedBytes() - allocated;
 
-    long[] worst = {nanos, allocated, isOnFreshPages(allocated, nanos) ? 1 : 0};
+    long[] worst = {nanos, allocated};
     world.allReduce(Span.of(worst), Op.MAX);
     double compiling = (double) world.allReduceLong(compilingNanos(), Op.SUM) / 1e9;
     double lineNanos = distance.measure();
     exercise.verify(seed);
-    return new Batch(
-        start, steps, worst[0] / 1e9, (double) worst[1], worst[2] != 0, compiling, lineNanos);
-  }
-
-  /** Until the first collection, each page that objects are allocated in costs a fault. */
-  private boolean isOnFreshPages(long allocatedBytes, long nanos) {
-    return allocatedBytes * NANOS_PER_BYTE_OF_NOTE > nanos
-        && collectors.stream().allMatch(collector -> collector.getCollectionCount() == 0);
+    return new Batch(start, steps, worst[0] / 1e9, (double) worst[1], compiling, lineNanos);
   }
 
   /** The process's CPU time that is neither a Java thread's nor a collector's. */
@@ -193,9 +190,7 @@ class Stopwatch {
     double compiling =
         window.getLast().compilingSecondsSoFar - window.getFirst().compilingSecondsSoFar;
     double seconds = window.stream().mapToDouble(Batch::seconds).sum();
-    return Math.abs(early - late) <= TOLERANCE * late
-        && compiling <= COMPILING_SHARE * seconds
-        && window.stream().noneMatch(Batch::isOnFreshPages);
+    return Math.abs(early - late) <= TOLERANCE * late && compiling <= COMPILING_SHARE * seconds;
   }
 
   private static double perStep(List<Batch> batches, ToDoubleFunction<Batch> figure) {
