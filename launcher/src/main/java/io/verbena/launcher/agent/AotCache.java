@@ -83,8 +83,8 @@ final class AotCache {
         "-XX:ArchiveRelocationMode=0",
         // The cache holds no profiles.
         "-XX:-AOTReplayTraining",
-        // Start-up runs these just often enough to compile them, to no later use.
-        "-XX:CompileCommand=CompileThresholdScaling,java.*::*,8.0",
+        // Start-up runs these just often enough to compile them, to no later use. Never put
+        // off what programs call: a loop that is compiled before its callees does not inline them.
         "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0",
         "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.constant.*::*,20.0");
   }
