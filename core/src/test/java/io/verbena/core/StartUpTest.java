@@ -86,7 +86,11 @@ class StartUpTest {
 
   /** Passes a message round a ring, with so many ranks on each host. Gives the least busy first. */
   private static List<Counter> run(int ranks, int each) throws Exception {
-    Settings settings = Settings.defaults().with("--simulated-hosts", "" + ranks / each);
+    // Under this manager each rank that waits long would list the threads of all the others.
+    Settings settings =
+        Settings.defaults()
+            .with("--simulated-hosts", "" + ranks / each)
+            .with("--stall-seconds", "0");
     Phaser barrier = new Phaser(ranks);
     Map<String, String> table = new ConcurrentHashMap<>();
     List<Counter> counters = new ArrayList<>();
