@@ -33,6 +33,15 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
           "-Xms400m",
           "-Xmn300m");
 
+  /** The variable that tells apart the scripts which run at one time. */
+  static final String SLOT = "BATCH_SLOT";
+
+  /**
+   * While the JVM patches code it puts a jump to itself there. If another core comes by just then,
+   * QEMU may keep that jump for good. Ranks that are threads run the same code at the same time.
+   */
+  private static final String ON_ONE_CORE = "taskset -c $((" + SLOT + " % $(nproc))) ";
+
   private static final Pattern COLLECTIVE_OR_ONE_SIDED =
       Pattern.compile(
           "(.*(Collective|Window).*|Barrier|Block|Reduction|UserOp|Disagreement|Topology|TwoGroup"
@@ -110,8 +119,9 @@ record Batch(Configuration configuration, Setup job, List<String> names) {
     Files.writeString(file(".log"), "");
     Files.writeString(file(".status"), "none");
     String script =
-        "%s >%s 2>&1\necho $? >%s\n"
+        "%s%s >%s 2>&1\necho $? >%s\n"
             .formatted(
+                configuration.isInGuest() && job == null ? ON_ONE_CORE : "",
                 command().stream().map(Batch::quote).collect(joining(" ")),
                 quote(file(".log")),
                 quote(file(".status")));

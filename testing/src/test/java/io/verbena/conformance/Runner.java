@@ -80,7 +80,8 @@ final class Runner {
     }
     Files.write(Batch.FOLDER.resolve("scripts"), scripts);
     List<String> command = new ArrayList<>(prefix);
-    command.addAll(List.of("sh", "-c", "xargs -n 1 -P " + AT_ONCE + " sh <scripts"));
+    String xargs = "xargs -n 1 -P " + AT_ONCE + " --process-slot-var=" + Batch.SLOT;
+    command.addAll(List.of("sh", "-c", xargs + " sh <scripts"));
     Path console = Batch.FOLDER.resolve("console");
     ProcessBuilder builder = new ProcessBuilder(command).directory(Batch.FOLDER.toFile());
     builder.environment().put("GUEST_SECONDS", "0");
