@@ -67,6 +67,7 @@ class ModuleRulesIT {
                   "api",
                   "mpiio",
                   "pages",
+                  "linux",
                   "jackson-databind",
                   "jackson-dataformat-csv",
                   "commons-io",
